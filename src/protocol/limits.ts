@@ -31,7 +31,7 @@ export const limits = {
   /** One frame through a hub or relay. */
   frameBytes: 256 * KiB,
   /** File and image data under way on one pipe. */
-  windowBytes: 3 * MiB,
+  windowBytes: 1.5 * MiB,
   /** Data that a hub or relay queues for one slow reader. */
   queueBytes: 16 * MiB,
   /** Pipes that one tab may hold open on one hub or relay. */

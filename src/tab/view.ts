@@ -76,6 +76,7 @@ export type Problem =
         | 'access-off'
         | 'other-account' // The agent's key belongs to another account.
         | 'no-key' // The agent's bridge has not logged in to this site.
+        | 'no-server' // The bridge uses an account, but this page was not given `server`.
         | 'server-down'
         | 'bridge-too-old'
         | 'bridge-too-new'
