@@ -74,6 +74,8 @@ export const limits = {
   messageBytes: 32 * MiB,
   /** An encoded reply, unless `--max-result` says otherwise. */
   resultBytes: 1_000_000,
+  /** The least that `--max-result` may be. */
+  minResultBytes: 1000,
   /** The most that `--max-result` may be. */
   maxResultBytes: 9 * MiB,
   /** Blocks in one result. */
@@ -92,6 +94,10 @@ export const limits = {
   // Files and images
   /** One imported or exported file. */
   fileBytes: 1024 * MiB,
+  /** Characters in a path that an agent writes. */
+  pathLength: 4096,
+  /** Age at which a killed bridge's unfinished export is removed. */
+  draftMs: 60 * minute,
   /** The longer side of an image in a result. */
   imagePixels: 1568,
   /** An image in a result on the relay path. */
