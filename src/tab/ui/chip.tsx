@@ -65,7 +65,7 @@ export function Chip({ view, state, actions }: Props) {
           </Button>
         )}
         <Button class="quiet" onClick={() => actions.disconnect()}>
-          <Icon name="close" />
+          <Icon name="power" />
           <span class="label">{t.disconnect}</span>
         </Button>
         <button

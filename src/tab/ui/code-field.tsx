@@ -45,7 +45,6 @@ export function CodeField({ field, mistake, onMistake }: Props) {
         part="code"
         type="text"
         dir="ltr"
-        placeholder="•••-•••"
         autocomplete="off"
         autocapitalize="characters"
         spellcheck={false}

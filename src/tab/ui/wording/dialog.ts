@@ -24,8 +24,7 @@ export const dialogWording = {
   canAsk: (count: number) => `Ask you to approve other actions (${tools(count)})`,
   noTools: 'Use the tools of pages that you open. This page has none for it.',
   keyAllows: (scopes: string[]) => `Its key allows: ${scopes.join('; ')}`,
-  viaRelay: (app: string) =>
-    `Traffic will take the relay of ${app}. It is encrypted between this tab and your agent.`,
+  viaRelay: (app: string) => `Traffic will take the ${app} relay, encrypted from this tab to your agent.`,
 
   codeLabel: 'Pairing code from your agent',
   codeHint: 'Only type a code that your own agent showed you.',
