@@ -1,6 +1,7 @@
 // A site's manifest: fetched, checked, and cached so that only the first start waits for it.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readText } from '../protocol/body.ts';
 import { tooDeep } from '../protocol/depth.ts';
 import { asFailure, Failure, messageOf } from '../protocol/failure.ts';
 import { limits } from '../protocol/limits.ts';
@@ -90,19 +91,14 @@ export async function askSite(site: URL, timeoutMs: number = limits.handshakeMs)
 async function download(url: URL, timeoutMs: number): Promise<string | { problem: string }> {
   const { request } = await import('./net.ts');
   const signal = AbortSignal.timeout(timeoutMs);
-  const { status, body } = await request(url, { headers: { accept: 'application/json' }, signal });
+  const response = await request(url, { headers: { accept: 'application/json' }, signal });
+  const { status, body } = response;
   if (status !== 200 || !body) {
     await body?.cancel();
     const answered = `${url.host} answered with status ${status}.`;
     if (status >= 500 || status === 408 || status === 429) throw new Failure('server-unreachable', answered);
     return { problem: status >= 300 && status < 400 ? `${answered} Redirects are not followed.` : answered };
   }
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body) {
-    size += chunk.length;
-    if (size > limits.manifestBytes) return { problem: `It is over ${limits.manifestBytes} bytes.` };
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const text = await readText(response, limits.manifestBytes);
+  return text ?? { problem: `It is over ${limits.manifestBytes} bytes.` };
 }

@@ -5,9 +5,10 @@ import type { Agent, ClientRequest } from 'node:http';
 import { rootCertificates } from 'node:tls';
 import * as z from 'zod/mini';
 import { messageOf } from '../protocol/failure.ts';
+import { isLoopback } from '../protocol/loopback.ts';
 import { homeFolders, privatePath } from './home.ts';
 import { absolutePath } from './paths.ts';
-import { isLoopback, unquote } from './site.ts';
+import { unquote } from './site.ts';
 
 const settingsSchema = z.strictObject({
   format: z.optional(z.literal(1)),

@@ -1,7 +1,5 @@
 // Sites and origins, read as people type and paste them.
-
-export const isLoopback = ({ hostname }: URL): boolean =>
-  /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+import { isLoopback } from '../protocol/loopback.ts';
 
 /** Takes off the spaces, quotes and angle brackets that come along with pasted text. */
 export const unquote = (text: string): string =>

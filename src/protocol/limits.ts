@@ -102,6 +102,64 @@ export const limits = {
   imagePixels: 1568,
   /** An image in a result on the relay path. */
   relayImageBytes: 400_000,
+
+  // Server
+  /** The body of one request to the server. */
+  requestBytes: 16 * KiB,
+  /** Time for the server, or the app behind `tabwire serve`, to answer. */
+  requestMs: 10 * second,
+  /** Silence after which a session shows as away. */
+  sessionAwayMs: 75 * second,
+  /** Silence after which a session is removed. */
+  sessionMs: day,
+  /** How long `tabwire login` waits for approval. */
+  loginMs: 10 * minute,
+  /** Time between the polls of `tabwire login`. */
+  loginPollMs: second,
+  /** Time for `tabwire login` to collect an approval. */
+  approvalMs: 6 * second,
+  /** One file imported from a URL, after decompression. */
+  importBytes: 256 * MiB,
+  /** Time to download it. */
+  importMs: 2 * minute,
+  /** Redirects on the way to it. */
+  importRedirects: 5,
+  /** Time between a relay's beats. A socket that is silent from one to the next is dropped. */
+  relayBeatMs: 15 * second,
+  /** Time within which a relay notices a revocation made by another process. */
+  relayReviewMs: 4 * second,
+  /** Age at which a relay checks a tab's sign-in again. */
+  relaySignInMs: minute,
+  /** The least that one frame counts for against `relayBytesPerSecond`. */
+  relayFrameCostBytes: 2 * KiB,
+  /** Data that a relay node queues for all of one account's slow readers. */
+  relayQueueBytes: 64 * MiB,
+  /** Time between the beats that relay nodes send each other. */
+  nodeBeatMs: second,
+  /** Missed beats after which a relay node counts as dead. */
+  nodeBeats: 4,
 } as const;
+
+/** What one account may use, unless the server's `quotas` option says otherwise. */
+export const defaultQuotas = {
+  /** API keys. */
+  keys: 100,
+  /** Sessions. At the limit, a new one replaces the one that has been away longest. */
+  sessions: 64,
+  /** Sessions started in a minute. */
+  sessionsPerMinute: 120,
+  /** Heartbeats in a minute. */
+  heartbeatsPerMinute: 600,
+  /** Keys created and logins approved in a minute. */
+  keysPerMinute: 30,
+  /** URL imports in a minute. */
+  importsPerMinute: 30,
+  /** Sockets opened to the relay in a minute. */
+  dialsPerMinute: 1200,
+  /** Tabs on one relay node. */
+  relayTabs: 256,
+  /** Data that one relay node reads in a second. Past it, reading waits. */
+  relayBytesPerSecond: 128 * MiB,
+};
 
 export const defaultPorts = [47621, 47622, 47623, 47624, 47625];

@@ -1,0 +1,39 @@
+import type { Clock } from '../protocol/clock.ts';
+import { configure } from './config.ts';
+import { createFetch } from './http/app.ts';
+import { nodeHandler } from './http/node.ts';
+import { Cluster } from './relay/cluster.ts';
+import { Relay } from './relay/relay.ts';
+import { openStore } from './store/store.ts';
+import type { TabwireServer, TabwireServerOptions } from './types.ts';
+
+export async function assemble(options: TabwireServerOptions, clock: Clock): Promise<TabwireServer> {
+  const config = configure(options, clock);
+  const store = await openStore(options.database, config, (account) => relay.review([account]));
+  const cluster =
+    options.redis && config.relay
+      ? await Cluster.start(options.redis, config).catch(async (error) => {
+          await store.close();
+          throw error;
+        })
+      : undefined;
+  const relay: Relay = new Relay({ config, store }, cluster);
+  const fetch = createFetch({ config, store });
+  const { create, list, revoke } = store.keys;
+
+  return {
+    fetch,
+    handle: nodeHandler(config, fetch),
+    upgrade: (request, socket, head) => relay.upgrade(request, socket, head),
+    setAgentAccess: store.accounts.setAccess,
+    deleteAccount: store.accounts.delete,
+    keys: { create, list, revoke },
+    metrics: () => relay.metrics,
+    health: async () => ({ database: await store.reachable(), ...(cluster && { redis: cluster.connected }) }),
+    async close() {
+      relay.close();
+      cluster?.close();
+      await store.close();
+    },
+  };
+}
