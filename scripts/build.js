@@ -46,6 +46,8 @@ const node = {
     '@modelcontextprotocol/server/_shims':
       './node_modules/@modelcontextprotocol/server/dist/shimsBrowser.mjs',
   },
+  // write-file-atomic seeds its temporary names with this, which ES modules lack.
+  define: { __filename: 'import.meta.url' },
   banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
 };
 
