@@ -1,7 +1,7 @@
 // The only part of the disk that an agent can reach: the folders given with --allow-dir.
 import { constants, type Stats } from 'node:fs';
 import { access, open, realpath, stat } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { asFailure, Failure } from '../protocol/failure.ts';
 import { limits } from '../protocol/limits.ts';
 import { type ExportFile, startExport, sweepDrafts } from './export-file.ts';
@@ -17,6 +17,12 @@ export interface ImportFile {
 }
 
 const realOrNone = (path: string) => realpath(path).catch(() => undefined);
+
+/** Where a missing file would really be: the real path of the nearest folder above it that exists. */
+async function nearestReal(path: string): Promise<string> {
+  const above = dirname(path);
+  return above === path ? path : ((await realOrNone(above)) ?? nearestReal(above));
+}
 
 function failed(error: unknown): never {
   throw asFailure(error, 'file-failed');
@@ -61,6 +67,7 @@ export class Folders {
     if (this.#allowed.length === 0) throw this.#refusal();
     if (path.length > limits.pathLength) throw new Failure('file-failed', 'That is too long to be a path.');
     const roots = (await Promise.all(this.#allowed.map(realOrNone))).filter((root) => root !== undefined);
+    const isAllowed = (real: string) => roots.some((root) => isWithin(root, real));
     const looksAllowed = (file: string) => [...this.#allowed, ...roots].some((root) => isWithin(root, file));
     const bases = ['.', ...this.#allowed];
     const candidates = new Set(readings(path).flatMap((form) => bases.map((base) => resolve(base, form))));
@@ -71,14 +78,14 @@ export class Folders {
       // Merely looking at a network path makes Windows sign in to that host.
       if (written.startsWith('\\\\') && !looksAllowed(written)) continue;
       const real = await realOrNone(written);
-      if (real && roots.some((root) => isWithin(root, real))) {
+      if (real && isAllowed(real)) {
         const home = await realOrNone(homeFolders().config);
         if (home && isWithin(home, real))
           throw new Failure('file-not-allowed', "Tabwire's own files hold keys.");
         return { written, real };
       }
       if (!looksAllowed(written)) continue;
-      if (real) throw this.#refusal();
+      if (real || !isAllowed(await nearestReal(written))) throw this.#refusal();
       missing ??= written;
     }
     throw missing ? new Failure('file-failed', `There is no file at ${missing}.`) : this.#refusal();

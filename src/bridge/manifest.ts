@@ -1,5 +1,5 @@
 // A site's manifest: fetched, checked, and cached so that only the first start waits for it.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../protocol/body.ts';
 import { tooDeep } from '../protocol/depth.ts';
@@ -54,17 +54,20 @@ function onSite(site: URL, field: string, reference: string | undefined): URL | 
   throw new Error(`Its "${field}" must stay on the site's own origin.`);
 }
 
-/** Whether the site has ever answered, even if only that it has no manifest. */
-export const manifestAsked = (site: URL): boolean => existsSync(cachePath(site));
-
-export function cachedManifest(site: URL): SiteManifest | undefined {
+/** Undefined when the site has never answered, or the cache is corrupt. */
+function readCache(site: URL): { manifest?: SiteManifest } | undefined {
   try {
     const { format, json } = JSON.parse(readFileSync(cachePath(site), 'utf8'));
-    return format === 1 && json ? checkManifest(site, json) : undefined;
+    return format === 1 ? { manifest: json && checkManifest(site, json) } : undefined;
   } catch {
     return undefined;
   }
 }
+
+export const cachedManifest = (site: URL): SiteManifest | undefined => readCache(site)?.manifest;
+
+/** Whether the site has ever answered, even if only that it has no manifest. */
+export const manifestAsked = (site: URL): boolean => readCache(site) !== undefined;
 
 /** Undefined when the manifest is missing or invalid. An outage rejects, and leaves the cache alone. */
 export async function fetchManifest(site: URL, timeoutMs?: number): Promise<SiteManifest | undefined> {

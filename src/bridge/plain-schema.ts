@@ -88,7 +88,10 @@ function pointedAt(root: JsonSchema, reference: string): unknown {
   return at;
 }
 
-/** Anthropic's API refuses a union at the top, so its branches are merged into one object. */
+/**
+ * Anthropic's API refuses a union at the top, so its branches are merged into one object. Each argument
+ * takes the forms that the branches declare for it.
+ */
 function flatten({ anyOf, allOf, ...own }: JsonSchema): ObjectSchema {
   const branches = (list: unknown) => listOf(list).filter(isObject).map(flatten);
   const [some, all] = [branches(anyOf), branches(allOf)];

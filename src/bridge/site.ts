@@ -13,7 +13,9 @@ export function parseSite(text: string): URL {
   const typed = unquote(text);
   const hasScheme = /^[a-z][a-z\d+.-]*:[/\\]/i.test(typed);
   const address = hasScheme ? typed : `https://${typed}`;
-  if (/^[/\\.]/.test(typed) || !URL.canParse(address)) {
+  // A lone word is a mistyped command or a port far more often than it is a host.
+  const notAHost = /^[/\\.]|^(?!localhost$)[\w-]+$/i.test(typed);
+  if (notAHost || !URL.canParse(address)) {
     throw new Error('That is not a web address. Write one such as notes.example or localhost:3000.');
   }
   let url = new URL(address);
@@ -28,7 +30,7 @@ export function parseSite(text: string): URL {
   }
   const folders = url.pathname.split('/').filter(Boolean);
   // A pasted address often ends in a page, and the site is the folder that holds it.
-  if (/\.html?$/i.test(folders.at(-1) ?? '')) folders.pop();
+  if (/\.html?$/i.test(url.pathname)) folders.pop();
   return new URL([url.origin, ...folders, ''].join('/'));
 }
 
