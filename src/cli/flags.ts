@@ -15,7 +15,7 @@ export interface BridgeFlags {
 }
 
 /** Makes commander name the flag that a parser's error is about. */
-function checked<Value>(parser: (text: string) => Value): (text: string) => Value {
+export function checked<Value>(parser: (text: string) => Value): (text: string) => Value {
   return (text) => {
     try {
       return parser(text);
@@ -25,15 +25,17 @@ function checked<Value>(parser: (text: string) => Value): (text: string) => Valu
   };
 }
 
-const repeated =
-  (parser: (text: string) => string) =>
-  (text: string, earlier: string[] = []) => [...earlier, checked(parser)(text)];
+export const repeated =
+  <Value>(parser: (text: string) => Value) =>
+  (text: string, earlier: Value[] = []) => [...earlier, checked(parser)(text)];
 
 const integer = (min: number, max: number) => (text: string) => {
   const digits = text.trim().replace(/[,_](?=\d{3})/g, '');
   if (/^\d+$/.test(digits) && Number(digits) >= min && Number(digits) <= max) return Number(digits);
   throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
 };
+
+export const portNumber = integer(1, 65535);
 
 function folder(text: string): string {
   // An unset shell variable must not come to mean the working directory.
@@ -42,6 +44,10 @@ function folder(text: string): string {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
   throw new Error(`There is no folder at ${path}. Create it, or correct the path.`);
 }
+
+/** A bundle's form leaves its placeholder where no folder was picked. */
+export const formFolders = (text: string, earlier: string[] = []): string[] =>
+  /^(\$\{user_config\..*\})?$/.test(text) ? earlier : repeated(folder)(text, earlier);
 
 export const siteArgument = (): Argument =>
   new Argument('<site>', "the app's address, such as notes.example").argParser(checked(parseSite));
@@ -63,7 +69,7 @@ export function withBridgeFlags(command: Command): Command {
     .option(
       '--port <n>',
       `use this port only (default: the app's own, or ${defaultPorts[0]}-${defaultPorts.at(-1)})`,
-      integer(1, 65535),
+      portNumber,
     )
     .option('--relay', "use the app's relay only, and open no port")
     .option('--no-relay', 'use the direct path only')
@@ -80,3 +86,17 @@ export function withBridgeFlags(command: Command): Command {
 
 export const pathsOf = ({ relay }: BridgeFlags) =>
   relay === undefined ? 'both' : relay ? 'relay' : 'direct';
+
+/** The command line that starts a bridge with these flags, from any working directory. */
+export function bridgeArguments(site: URL, flags: BridgeFlags): string[] {
+  const each = (flag: string, values: unknown) =>
+    [values ?? []].flat().flatMap((value) => [flag, String(value)]);
+  return [
+    site.href,
+    ...each('--origin', flags.origin),
+    ...each('--allow-dir', flags.allowDir),
+    ...each('--port', flags.port),
+    ...{ both: [], relay: ['--relay'], direct: ['--no-relay'] }[pathsOf(flags)],
+    ...each('--max-result', flags.maxResult),
+  ];
+}

@@ -6,4 +6,8 @@ const load = createRequire(import.meta.url);
 const manifest = load.resolve('tabwire/package.json');
 
 export const packageFolder = dirname(manifest);
-export const { version }: { version: string } = load(manifest);
+const about: { version: string; engines: { node: string } } = load(manifest);
+
+export const { version } = about;
+/** The oldest Node that it runs on. */
+export const nodeVersion = about.engines.node.replace('>=', '');
