@@ -65,6 +65,12 @@ function flagReference() {
     .join('\n\n');
 }
 
+/** As `npm run format` would leave the page, or the two would undo each other. */
+function formatted(path, input) {
+  const biome = 'node_modules/@biomejs/biome/bin/biome';
+  return String(execFileSync(process.execPath, [biome, 'format', `--stdin-file-path=${path}`], { input }));
+}
+
 const references = {
   'docs/errors.md': errorReference,
   'docs/limits.md': limitReference,
@@ -78,7 +84,7 @@ for (const [path, reference] of Object.entries(references)) {
   const [before, after] = [page.split(start), page.split(end)];
   if (before.length !== 2 || after.length !== 2)
     throw new Error(`${path} needs one ${start} and one ${end}.`);
-  const fresh = `${before[0]}${start}\n\n${await reference()}\n\n${end}${after[1]}`;
+  const fresh = formatted(path, `${before[0]}${start}\n\n${await reference()}\n\n${end}${after[1]}`);
   if (fresh === page) continue;
   if (process.argv.includes('--check')) {
     console.error(`${path} is stale. Run: node scripts/build.js && node scripts/reference.js`);

@@ -49,6 +49,10 @@ withBridgeFlags(program.command('install'))
   .option('--remove', "take the site's entry out")
   .action(async (site, flags) => (await import('./install/index.ts')).install(site, flags));
 
+withBridgeFlags(program.command('doctor'))
+  .description("Check this computer's setup for a site.")
+  .action(async (site, flags) => (await import('./doctor.ts')).doctor(site, flags));
+
 withBridgeFlags(program.command('bundle'))
   .description('Write an .mcpb file that Claude Desktop installs without Node.')
   .option('--out <file>', 'where to write it (default: named after the site)', file)

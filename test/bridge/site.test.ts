@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isLoopback, parseOrigin, parseSite } from '../../src/bridge/site.ts';
+import { parseOrigin, parseSite } from '../../src/bridge/site.ts';
+import { isLoopback } from '../../src/protocol/loopback.ts';
 
 test.each([
   ['notes.example', 'https://notes.example/'],
