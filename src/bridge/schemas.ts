@@ -18,7 +18,16 @@ const fileArgument = ({ description, accept }: FileSpec): JsonSchema => ({
   properties: { path: { type: 'string' }, url: { type: 'string' } },
 });
 
+const published = new WeakMap<ToolDescriptor, Tool>();
+
+/** Each call needs this too, so it is worked out once for each descriptor. */
 export function publishTool(descriptor: ToolDescriptor): Tool {
+  const tool = published.get(descriptor) ?? asMcpTool(descriptor);
+  published.set(descriptor, tool);
+  return tool;
+}
+
+function asMcpTool(descriptor: ToolDescriptor): Tool {
   const { name, title, description, effect, diagnostic } = descriptor;
   const files = Object.entries(descriptor.files ?? {});
   const { required, ...schema } = plainSchema(descriptor.input);

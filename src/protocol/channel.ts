@@ -45,6 +45,8 @@ export class Channel<Outgoing> {
   readonly #records: Records;
   readonly #clock: Clock;
   #open = true;
+  /** Records taken so far. It moves only while the other end's code runs. */
+  received = 0;
 
   #batch: string[] = [];
   #batchLength = 0;
@@ -162,6 +164,7 @@ export class Channel<Outgoing> {
 
   /** Throwing here ends the pipe. */
   #take(kind: number, value: number, body: Uint8Array, listener: ChannelListener): void {
+    this.received++;
     this.#held += body.length;
     if (this.#held > messageWindow + limits.chunkBytes) throw new Error('The sender ignored its window.');
     switch (kind) {

@@ -16,7 +16,7 @@ export const errors = {
   },
   'invalid-input': {
     message: 'The arguments are not valid.',
-    next: 'Correct them and call again. tool_list gives the full schema.',
+    next: 'Correct them and call again. tool_list gives the schema.',
   },
   'human-denied': {
     message: 'The person said no.',

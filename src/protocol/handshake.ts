@@ -49,6 +49,8 @@ export interface Ticket {
 export interface Doorkeeper<Entry extends Ticket> {
   ticket(grantId: string | undefined): Entry | Refusal;
   denied(): void;
+  /** A tab that speaks another version of the protocol has knocked. */
+  outdated(tabVersion: number): void;
 }
 
 export class Refused extends Error {
@@ -136,7 +138,10 @@ export async function admit<Entry extends Ticket>(
     doorkeeper.denied();
     throw new Error('The person chose Deny.');
   }
-  if (hello.version !== protocolVersion) throw refusal('version');
+  if (hello.version !== protocolVersion) {
+    doorkeeper.outdated(hello.version);
+    throw refusal('version');
+  }
   const ticket = doorkeeper.ticket(hello.grant);
   if (typeof ticket === 'string') throw refusal(ticket);
 

@@ -5,6 +5,8 @@ import { effects } from './tools.ts';
 
 export const protocolVersion = 1;
 
+export type Path = 'direct' | 'relay';
+
 const text = (max: number) => z.string().check(z.maxLength(max));
 const hex = (bytes: number) => z.string().check(z.regex(new RegExp(`^[0-9a-f]{${bytes * 2}}$`)));
 const count = z.int().check(z.minimum(0));
@@ -156,8 +158,15 @@ export type ToBridge = z.infer<typeof toBridge>;
 
 export const toTab = z.discriminatedUnion('t', [
   /** `open` lists the calls to this tab that the bridge still waits for. */
-  message('welcome', { resume: grant, join: grant, open: z.array(count), maxResult: count }),
-  message('call', { id: count, tool: z.string(), args: object, confirm: z.optional(z.boolean()) }),
+  message('welcome', { resume: grant, join: grant, open: z.array(count) }),
+  message('call', {
+    id: count,
+    tool: z.string(),
+    args: object,
+    confirm: z.optional(z.boolean()),
+    /** The most that the encoded reply may take. */
+    budget: count,
+  }),
   message('cancel', { id: count }),
   message('ack', { ids: z.array(count) }),
   message('ping', {}),

@@ -1,4 +1,5 @@
 // The public face of the tab library.
+import type { Path } from '../protocol/messages.ts';
 import type { Effect, FileSpecs, InputSchema, StandardSchema, ToolSpec } from '../protocol/tools.ts';
 import type { Strings } from './ui/strings.ts';
 
@@ -69,8 +70,6 @@ export interface Consent {
   inBrowserAgents: boolean;
   exactCapture: boolean;
 }
-
-export type Path = 'direct' | 'relay';
 
 export type TabwireState =
   | { status: 'unpaired' }

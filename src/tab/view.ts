@@ -1,6 +1,8 @@
 // All that the interface shows and all that it can do. The interface holds no logic of its own.
+
+import type { Path } from '../protocol/messages.ts';
 import type { Effect } from '../protocol/tools.ts';
-import type { Consent, Path, TabwireState } from './types.ts';
+import type { Consent, TabwireState } from './types.ts';
 
 export interface View {
   state: TabwireState;

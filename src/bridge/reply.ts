@@ -1,0 +1,36 @@
+// What a call gives back inside the bridge, before it is put into MCP's words.
+import type { ContentBlock } from '@modelcontextprotocol/server';
+
+/** Images and audio stay bytes until they are written out. */
+export type Block =
+  | Exclude<ContentBlock, { type: 'image' | 'audio' }>
+  | { type: 'image' | 'audio'; mimeType: string; bytes: Buffer };
+
+export interface Reply {
+  content: Block[];
+  structured?: unknown;
+  isError?: boolean | undefined;
+}
+
+export interface Progress {
+  done: number;
+  total?: number | undefined;
+  note?: string | undefined;
+}
+
+/** Work under way. Whoever waits for it sets `onProgress`. */
+export interface Job {
+  /** Rejects with a `Failure`. */
+  readonly result: Promise<Reply>;
+  cancel(): void;
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+export const textReply = (text: string): Reply => ({ content: [{ type: 'text', text }] });
+export const jsonReply = (value: unknown): Reply => textReply(JSON.stringify(value));
+
+/** A job that has nothing to call off. */
+export const jobOf = (result: Reply | Promise<Reply>): Job => ({
+  result: Promise.resolve(result),
+  cancel() {},
+});

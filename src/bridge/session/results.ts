@@ -1,0 +1,125 @@
+// Turns a tab's result into a reply: checks its blocks, gathers its bytes, and saves its files.
+import { isSpecType } from '@modelcontextprotocol/server';
+import { type Channel, StreamLost } from '../../protocol/channel.ts';
+import { tooDeep } from '../../protocol/depth.ts';
+import { asFailure, Failure } from '../../protocol/failure.ts';
+import { limits } from '../../protocol/limits.ts';
+import type { Attachment, Tagged, ToBridge, ToTab } from '../../protocol/messages.ts';
+import type { Folders } from '../folders.ts';
+import type { Block, Progress, Reply } from '../reply.ts';
+
+type Result = Tagged<ToBridge, 'result'>;
+
+export interface Collection {
+  channel: Channel<ToTab>;
+  folders: Pick<Folders, 'createExport'>;
+  budget: number;
+  /** False once the call is cancelled. */
+  wanted(): boolean;
+  progress(progress: Progress): void;
+}
+
+/** Where an attachment's bytes go. Nothing is final until `finish`. */
+interface Destination {
+  write(chunk: Uint8Array): unknown;
+  finish(): Block | Promise<Block>;
+  abort(): unknown;
+}
+
+function checked(block: unknown): Block {
+  const { type, text } = Object(block);
+  if (type === 'text' && typeof text === 'string' && Object.keys(Object(block)).length === 2)
+    return { type, text };
+  // Images and audio must come as attachments, which the tab has fitted to the limits.
+  if (!tooDeep(block) && isSpecType.ContentBlock(block) && type !== 'image' && type !== 'audio')
+    return block as Block;
+  throw new Failure('tool-failed', 'It ran, but returned a content block that MCP does not define.');
+}
+
+export function plainReply({ content, structured, isError }: Result, attached?: Map<number, Block>): Reply {
+  if (content.length > limits.resultBlocks) {
+    throw new Failure('too-large', `The tool ran, but its result has over ${limits.resultBlocks} blocks.`);
+  }
+  if (tooDeep(structured))
+    throw new Failure('too-large', `The tool ran, but its result nests over ${limits.depth} deep.`);
+  return { content: content.map((block, at) => attached?.get(at) ?? checked(block)), structured, isError };
+}
+
+function inMemory({ type: mimeType }: Attachment, as: 'text' | 'image' | 'audio'): Destination {
+  const chunks: Uint8Array[] = [];
+  return {
+    write: (chunk) => chunks.push(chunk),
+    finish() {
+      const bytes = Buffer.concat(chunks);
+      return as === 'text' ? { type: as, text: bytes.toString() } : { type: as, mimeType, bytes };
+    },
+    abort() {},
+  };
+}
+
+function onDisk({ name = '', size, type }: Attachment, { folders, progress }: Collection): Destination {
+  const opening = folders.createExport(name);
+  opening.catch(() => {});
+  let done = 0;
+  return {
+    async write(chunk) {
+      await (await opening).write(chunk);
+      done += chunk.length;
+      progress({ done, total: size, note: `Saving ${name}` });
+    },
+    async finish() {
+      const saved = await (await opening).finish();
+      return { type: 'text', text: JSON.stringify({ saved, bytes: size, type }) };
+    },
+    abort: () => opening.then((file) => file.abort()).catch(() => {}),
+  };
+}
+
+async function pourInto(
+  destination: Destination,
+  { stream, size }: Attachment,
+  { channel, wanted }: Collection,
+) {
+  const wrongSize = () => new Failure('tool-failed', 'Its result was not of the size that it announced.');
+  let taken = 0;
+  await channel.collect(stream, (chunk) => {
+    taken += chunk.length;
+    if (taken > size) throw wrongSize();
+    if (!wanted()) throw new Failure('cancelled');
+    return destination.write(chunk);
+  });
+  if (taken < size) throw wrongSize();
+}
+
+/** Call it while handling the result's message. Rejects with `StreamLost` or a `Failure`. */
+export async function collectReply(
+  result: Result,
+  attachments: Attachment[],
+  collection: Collection,
+): Promise<Reply> {
+  const held = attachments.reduce((sum, { as, size }) => sum + (as === 'file' ? 0 : size), 0);
+  const overSize = held > collection.budget || attachments.some(({ size }) => size > limits.fileBytes);
+  if (overSize || attachments.length > limits.resultBlocks) {
+    throw new Failure('too-large', 'The tool ran, but its result is over the limit.');
+  }
+  const parts = attachments.map((attachment) => ({
+    attachment,
+    destination:
+      attachment.as === 'file' ? onDisk(attachment, collection) : inMemory(attachment, attachment.as),
+  }));
+  try {
+    await Promise.all(
+      parts.map(({ destination, attachment }) => pourInto(destination, attachment, collection)),
+    );
+    if (!collection.wanted()) throw new Failure('cancelled');
+    const attached = new Map<number, Block>();
+    for (const { attachment, destination } of parts) attached.set(attachment.at, await destination.finish());
+    return plainReply(result, attached);
+  } catch (error) {
+    for (const { attachment } of parts) collection.channel.refuse(attachment.stream, error);
+    await Promise.all(parts.map(({ destination }) => destination.abort()));
+    if (error instanceof StreamLost) throw error;
+    const { code, detail } = asFailure(error, 'file-failed');
+    throw new Failure(code, `The tool ran, but its result could not be kept. ${detail}`);
+  }
+}

@@ -1,0 +1,62 @@
+// Which tab a call is meant for. A tab that is away keeps its calls: none moves to another tab unasked.
+import { Failure } from '../../protocol/failure.ts';
+import type { Roster, Tab } from './tabs.ts';
+
+const list = (tabs: Tab[]) => tabs.map((tab) => tab.label + (tab.link ? '' : ', away')).join('; ');
+
+export class Router {
+  readonly #roster: Roster;
+  selected: Tab | undefined;
+  /** It counts as meant even once it is dropped, or a newer tab would quietly inherit its calls. */
+  #lastUsed: Tab | undefined;
+
+  constructor(roster: Roster) {
+    this.#roster = roster;
+  }
+
+  byId(id: string): Tab {
+    for (const tab of this.#roster.all) {
+      if (tab.id === id && id) return tab;
+      if (tab.formerIds.includes(id)) {
+        throw new Failure('not-attached', `Tab ${id} has loaded a page since, and is now ${tab.label}.`);
+      }
+    }
+    throw new Failure('not-attached', `There is no tab ${id}. Tabs: ${list(this.#roster.listed) || 'none'}.`);
+  }
+
+  /** Undefined when no tab offers the tool yet, but one in transit soon might. */
+  route(tool: string, id: string | undefined): Tab | undefined {
+    const tab = id === undefined ? this.#choose(tool) : this.byId(id);
+    this.#lastUsed = tab ?? this.#lastUsed;
+    return tab;
+  }
+
+  /** Why a call that no tab took has failed. */
+  nowhere(tool: string): Failure {
+    const tabs = this.#roster.listed;
+    if (tabs.length === 0) return new Failure('not-attached', this.#roster.hint ?? 'No tab is connected.');
+    const code = tabs.some((tab) => tab.link) ? 'unknown-tool' : 'not-attached';
+    return new Failure(code, `No tab offers ${tool}. Tabs: ${list(tabs)}.`);
+  }
+
+  forget(tab: Tab): void {
+    if (this.selected === tab) this.selected = undefined;
+    if (this.#lastUsed === tab) this.#lastUsed = undefined;
+  }
+
+  #choose(tool: string): Tab | undefined {
+    if (this.selected?.offers(tool)) return this.selected;
+    const meant: Tab[] = [];
+    let dropped: Tab | undefined;
+    for (const tab of this.#roster.all) {
+      if (!tab.offers(tool)) continue;
+      if (tab.presence.is !== 'dropped' || tab === this.#lastUsed) meant.push(tab);
+      else dropped = tab;
+    }
+    if (meant.length > 1) throw new Failure('ambiguous-tab', `They are: ${list(meant)}.`);
+    if (meant[0]) return meant[0];
+    if (this.#roster.listed.some((tab) => tab.inTransit)) return undefined;
+    if (dropped) return dropped;
+    throw this.nowhere(tool);
+  }
+}

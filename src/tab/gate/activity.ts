@@ -1,0 +1,71 @@
+// The recent calls, for the chip. They stay in this page's memory and go nowhere else.
+import type { Clock } from '../../protocol/clock.ts';
+import type { Activity } from '../view.ts';
+
+const kept = 100;
+const previewLength = 400;
+
+type Progress = NonNullable<Extract<Activity['state'], { is: 'running' }>['progress']>;
+
+/** The start of a value's JSON, at a cost that does not grow with the value. */
+function preview(value: unknown, room: number): string {
+  if (typeof value === 'string')
+    return JSON.stringify(value.length > room ? `${value.slice(0, Math.max(room, 0))}…` : value);
+  if (typeof value !== 'object' || value === null) return String(value);
+  const isList = Array.isArray(value);
+  let text = '';
+  for (const key of isList ? value.keys() : Object.keys(value)) {
+    if (text) text += ', ';
+    if (text.length >= room) {
+      text += '…';
+      break;
+    }
+    if (!isList) text += `${preview(key, room)}: `;
+    text += preview(Reflect.get(value, key), room - text.length - 2);
+  }
+  return isList ? `[${text}]` : `{${text}}`;
+}
+
+export class ActivityLog {
+  onChange: () => void = () => {};
+  readonly #clock: Clock;
+  readonly #entries = new Map<number, Activity>();
+  #lastId = 0;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  get recent(): Activity[] {
+    return [...this.#entries.values()].map((entry) => ({ ...entry }));
+  }
+
+  start({ tool, caller, args }: { tool: string; caller: Activity['caller']; args: unknown }) {
+    const id = ++this.#lastId;
+    const startedAt = this.#clock.date();
+    const entry: Activity = {
+      id,
+      tool,
+      caller,
+      arguments: preview(args, previewLength),
+      startedAt,
+      state: { is: 'running' },
+    };
+    this.#entries.set(id, entry);
+    // A call that is still running stays in sight, however many come after it.
+    if (this.#entries.get(id - kept)?.state.is === 'ended') this.#entries.delete(id - kept);
+    this.onChange();
+    return {
+      progress: (progress: Progress) => {
+        if (entry.state.is === 'ended') return;
+        entry.state = { is: 'running', progress };
+        this.onChange();
+      },
+      end: (outcome: string) => {
+        entry.state = { is: 'ended', outcome, ms: Math.max(0, this.#clock.date() - startedAt) };
+        if (id <= this.#lastId - kept) this.#entries.delete(id);
+        this.onChange();
+      },
+    };
+  }
+}

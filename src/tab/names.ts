@@ -1,0 +1,13 @@
+// What Tabwire puts in a page's storage and address.
+
+export const storageKeys = {
+  /** In sessionStorage, which a frame shares with the page around it. */
+  tab: () => (window.top === window ? 'tabwire:tab' : 'tabwire:frame'),
+  /** In sessionStorage, followed by the id of a session that this tab was invited to. */
+  declined: 'tabwire:declined:',
+  /** In localStorage, each followed by an id. */
+  session: 'tabwire:session:',
+  remembered: 'tabwire:remembered:',
+};
+
+export const handOffParameter = 'agent-handoff';
