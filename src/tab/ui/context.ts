@@ -10,5 +10,6 @@ export const Moves = createContext(0);
 
 /** The given wording, with the app's replacements. */
 export function useWording<Part extends Partial<Strings>>(part: Part): Part {
-  return { ...part, ...useContext(Options).strings };
+  const replacements = Object.entries(useContext(Options).strings ?? {});
+  return { ...part, ...Object.fromEntries(replacements.filter(([, value]) => value !== undefined)) };
 }
