@@ -22,7 +22,9 @@ async function request(url: string, method: string, body?: object): Promise<Outc
       method,
       headers: body && { 'content-type': 'application/json' },
       body: body && JSON.stringify(body),
+      credentials: 'include',
       cache: 'no-store',
+      redirect: 'error',
       signal: AbortSignal.timeout(limits.answerMs),
     });
     const reply: unknown = response.status === 204 ? undefined : await response.json();
@@ -36,7 +38,7 @@ export function useAccount(server: string) {
   const [read, setRead] = useState<{ settings?: SettingsReply; refusal?: Refusal }>({});
   const [refusedChange, setRefusedChange] = useState<Refusal>();
   const newest = useRef(0);
-  const base = `${server.replace(/\/$/, '')}/account`;
+  const base = `${server.replace(/\/+$/, '')}/account`;
 
   async function refresh(): Promise<void> {
     const mine = ++newest.current;

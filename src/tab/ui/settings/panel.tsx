@@ -7,6 +7,7 @@ import { settingsWording } from '../wording/settings.ts';
 import { type Refusal, useAccount } from './account.ts';
 import { Keys } from './keys.tsx';
 import { Copyable, Item, Section } from './parts.tsx';
+import { RememberedAgents } from './remembered.tsx';
 
 function HowToConnect({ site }: { site: string }) {
   const t = useWording(settingsWording);
@@ -97,6 +98,7 @@ export function Panel() {
         {t.settingsIntro(app)}
       </p>
       {server === undefined ? <HowToConnect site={location.origin} /> : <AccountSettings server={server} />}
+      <RememberedAgents />
     </div>
   );
 }

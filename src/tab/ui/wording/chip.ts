@@ -54,5 +54,6 @@ const outcomes: Record<string, string> = {
   forbidden: 'Not allowed',
   'confirm-required': 'Not confirmed',
   'invalid-input': 'Invalid input',
+  'outcome-unknown': 'Interrupted',
   cancelled: 'Cancelled',
 };

@@ -49,5 +49,6 @@ export const settingsWording = {
   keySaved: 'Done',
 
   rememberedAgents: 'Remembered in this browser',
+  noRememberedAgents: 'None. Each agent needs a code to connect.',
   rememberedUntil: (time: number) => `Needs no code until ${day(time)}`,
 };
