@@ -89,15 +89,18 @@ interface Props {
   dialog: ConsentStep;
   agent: WaitingAgent | undefined;
   onPick(session: string): void;
+  /** Where the person departs from the default options. */
+  changes: Partial<Consent>;
+  onChanges(changes: Partial<Consent>): void;
   actions: Actions;
 }
 
-export function ConsentForm({ dialog, agent, onPick, actions }: Props) {
+export function ConsentForm({ dialog, agent, onPick, changes, onChanges, actions }: Props) {
   const t = useWording(wording);
   const { app, notice } = useContext(Options);
+  const form = useRef<HTMLFormElement>(null);
   const field = useRef<HTMLInputElement>(null);
   const [mistake, setMistake] = useState<Mistake>();
-  const [changes, setChanges] = useState<Partial<Consent>>({});
   const [remember, setRemember] = useState(false);
   const consent = { ...dialog.consent, ...changes };
   const { agents, busy, problem } = dialog;
@@ -107,6 +110,7 @@ export function ConsentForm({ dialog, agent, onPick, actions }: Props) {
     if (busy || !problem) return;
     field.current?.focus();
     field.current?.select();
+    form.current?.querySelector('[role=alert]')?.scrollIntoView({ block: 'nearest' });
   }, [busy, problem?.kind]);
 
   function allow() {
@@ -120,7 +124,7 @@ export function ConsentForm({ dialog, agent, onPick, actions }: Props) {
   }
 
   return (
-    <form onSubmit={(event) => event.preventDefault()}>
+    <form ref={form} onSubmit={(event) => event.preventDefault()}>
       <div class="body">
         {agents.length > 1 && (
           <fieldset>
@@ -164,7 +168,7 @@ export function ConsentForm({ dialog, agent, onPick, actions }: Props) {
           <ConsentOptions
             offers={dialog.offers}
             consent={consent}
-            onChange={(change) => setChanges({ ...changes, ...change })}
+            onChange={(change) => onChanges({ ...changes, ...change })}
           />
           {!agent?.remembered && (
             <Choice

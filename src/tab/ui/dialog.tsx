@@ -1,5 +1,6 @@
 // The connect dialog, from a link or a click up to consent.
 import { useContext, useState } from 'preact/hooks';
+import type { Consent } from '../types.ts';
 import type { Actions, Dialog } from '../view.ts';
 import { Button } from './button.tsx';
 import { ConsentForm } from './consent.tsx';
@@ -50,6 +51,8 @@ function EarlyStep({ dialog, actions }: { dialog: Exclude<Dialog, { step: 'conse
 export function ConnectDialog({ dialog, actions }: { dialog: Dialog; actions: Actions }) {
   const t = useWording(wording);
   const [picked, setPicked] = useState<string>();
+  // Kept here, so that "Read only" is still on when a code has expired and the form returns for a new one.
+  const [changes, setChanges] = useState<Partial<Consent>>({});
   const { agents = [], switchingFrom } = dialog.step === 'consent' ? dialog : {};
   const agent = agents.length === 1 ? agents[0] : agents.find(({ session }) => session === picked);
   return (
@@ -61,7 +64,14 @@ export function ConnectDialog({ dialog, actions }: { dialog: Dialog; actions: Ac
       onCancel={() => actions.dismiss()}
     >
       {dialog.step === 'consent' ? (
-        <ConsentForm dialog={dialog} agent={agent} onPick={setPicked} actions={actions} />
+        <ConsentForm
+          dialog={dialog}
+          agent={agent}
+          onPick={setPicked}
+          changes={changes}
+          onChanges={setChanges}
+          actions={actions}
+        />
       ) : (
         <EarlyStep dialog={dialog} actions={actions} />
       )}

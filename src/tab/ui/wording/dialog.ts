@@ -10,7 +10,7 @@ export const dialogWording = {
   link: (app: string) =>
     `A link asked to connect an AI agent to ${app}. Continue only if you asked your own agent to connect just now.`,
   explain: (app: string) =>
-    `Your agent runs on this computer, so your browser may ask whether ${app} can reach other apps on this device or your local network. Allow that to connect directly.`,
+    `Next, ${app} looks for your agent on this computer. Your browser may ask whether it can reach other apps on this device or your local network. Allow that to connect directly.`,
   looking: 'Looking for your agent…',
 
   pickAgent: 'Which agent is yours?',

@@ -2,7 +2,7 @@
 
 export const problemWording = {
   'no-bridge': (app: string) =>
-    `No bridge answered yet. Ask your agent to connect to ${app}. This dialog moves on by itself once it does.`,
+    `No bridge answered yet. Ask your agent to connect to ${app}. This dialog moves on by itself once it does. An agent that does not know ${app} needs “tabwire install” first.`,
   'permission-pending': () =>
     'Your browser may be asking about access to this device or your local network. Look near the address bar, and allow it.',
   'loopback-denied': () =>

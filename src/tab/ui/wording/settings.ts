@@ -38,7 +38,7 @@ export const settingsWording = {
     `Ends in ${hint} · made ${day(createdAt)} · ${usedAt ? `last used ${day(usedAt)}` : 'never used'}`,
   noScopes: 'Only tools that need no permission',
   revoke: 'Revoke',
-  revokeWarning: 'Agents that use this key are disconnected. You cannot undo this.',
+  revokeWarning: 'Agents that use this key will be disconnected. You cannot undo this.',
   revokeConfirm: 'Revoke key',
   newKey: 'New key',
   newKeyName: 'Key name',
