@@ -33,3 +33,23 @@ export async function ensureChromium() {
   const buildId = await resolveBuildId('chrome', detectBrowserPlatform(), 'stable');
   writeFileSync(downloadRecord, (await install({ browser: 'chrome', buildId, cacheDir })).executablePath);
 }
+
+/** For puppeteer. Its defaults keep background tabs at full speed, which would hide what people's tabs do. */
+export const chromiumOptions = (args = []) => ({
+  executablePath: findChromium(),
+  // Network inspection copies every WebSocket frame.
+  networkEnabled: false,
+  ignoreDefaultArgs: [
+    '--disable-background-timer-throttling',
+    '--disable-backgrounding-occluded-windows',
+    '--disable-renderer-backgrounding',
+    '--disable-popup-blocking',
+  ],
+  args: [
+    '--disable-gpu',
+    '--disable-quic',
+    '--disable-component-update',
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...args,
+  ],
+});

@@ -4,7 +4,7 @@ import type { Account } from '../types.ts';
 import type { StoreContext } from './accounts.ts';
 import type { KeyRequest } from './keys.ts';
 
-interface Approval extends KeyRequest {
+export interface Approval extends KeyRequest {
   account: Account;
   turnAccessOn: boolean;
 }

@@ -5,7 +5,7 @@ import { Refusal } from '../refusal.ts';
 import { type StoreContext, withAccount } from './accounts.ts';
 import { plainName, readScopes } from './keys.ts';
 
-interface Owner {
+export interface Owner {
   account: string;
   keyId: string;
 }
