@@ -23,6 +23,8 @@ export interface SiteOptions {
   /** The page's host name, which the browser must resolve to 127.0.0.1. */
   host?: string;
   policy?: string;
+  /** The folder of the built tab library, if not this checkout's. */
+  library?: string;
   /** More options for `createTabwireServer`. */
   server?: object;
 }
@@ -119,6 +121,8 @@ export async function startSite(given: SiteOptions = {}) {
     const file = (from: string) => readFile(new URL(from, import.meta.url));
     if (path === '/app.js') return ['text/javascript', script];
     if (path === '/fixture.js') return ['text/javascript', await file('fixture.js')];
+    if (path.startsWith('/kit/') && given.library)
+      return ['text/javascript', await readFile(join(given.library, path.slice(5)))];
     if (path.startsWith('/kit/'))
       return ['text/javascript', await file(`../../dist/browser/${path.slice(5)}`)];
     if (path === '/.well-known/tabwire.json') {
