@@ -24,16 +24,11 @@ async function copyOfCheckout(): Promise<string> {
   return copy;
 }
 
-/** The path of the tarball that npm makes of a folder. */
-async function pack(folder: string, flags = ''): Promise<string> {
-  const destination = scratch();
-  await sh(`npm pack ${flags} --pack-destination "${destination}"`, folder);
-  return join(destination, readdirSync(destination)[0]);
-}
-
 async function tarball(copy: string): Promise<string> {
   symlinkSync(join(repository, 'node_modules'), join(copy, 'node_modules'), 'junction');
-  return pack(copy);
+  const destination = scratch();
+  await sh(`npm pack --pack-destination "${destination}"`, copy);
+  return join(destination, readdirSync(destination)[0]);
 }
 
 async function gitUrl(copy: string): Promise<string> {
@@ -62,7 +57,8 @@ test.each([
     const installed = join(app, 'node_modules/tabwire');
     expect(readdirSync(join(app, 'node_modules')).filter((name) => name[0] !== '.')).toEqual(['tabwire']);
     expect(existsSync(join(installed, 'node_modules'))).toBe(false);
-    expect(statSync(await pack(installed, '--ignore-scripts')).size).toBeLessThanOrEqual(1_000_000);
+    await sh('tar -czf packed.tgz node_modules/tabwire', app);
+    expect(statSync(join(app, 'packed.tgz')).size).toBeLessThanOrEqual(1_000_000);
 
     await sh('npx --no tabwire manifest tools.mjs --out tabwire.json', app);
     const site = await startSite({

@@ -5,27 +5,26 @@ import { messageOf } from '../protocol/failure.ts';
 import { limits } from '../protocol/limits.ts';
 import { webSocketOptions } from '../switchboard/websocket.ts';
 
+const tooLate = 'No answer came in time.';
+
 /** Like `fetch`, but a redirect is returned and never followed, since requests may carry the key. */
 export async function request(url: URL | string, init: RequestInit = {}): Promise<Response> {
   const target = new URL(url);
   const { routeTo, settingsPath } = await import('./route.ts');
   const { request: send } = await (target.protocol === 'https:' ? import('node:https') : import('node:http'));
+  const signal = init.signal ?? undefined;
   const asked = new Request(target, init);
   const body = Buffer.from(await asked.arrayBuffer());
   const options = {
-    ...(await routeTo(target)),
+    ...(await routeTo(target, signal)),
     method: asked.method,
     headers: { 'user-agent': 'tabwire', ...Object.fromEntries(asked.headers) },
-    signal: init.signal ?? undefined,
+    signal,
   };
   const reply = await new Promise<IncomingMessage>((resolve, reject) => {
-    const fail = (error: unknown) => reject(unreachable(target, error, settingsPath()));
-    const outgoing = send(target, options, resolve).on('error', fail);
-    // A request that still waits for its proxy reports no abort of its own.
-    const abort = () => fail(init.signal?.reason);
-    init.signal?.addEventListener('abort', abort);
-    outgoing.on('close', () => init.signal?.removeEventListener('abort', abort));
-    outgoing.end(body.length > 0 ? body : undefined);
+    send(target, options, resolve)
+      .on('error', (error) => reject(unreachable(target, error, settingsPath())))
+      .end(body.length > 0 ? body : undefined);
   });
   return asResponse(reply);
 }
@@ -50,15 +49,17 @@ export async function openWebSocket(
 ): Promise<WebSocket> {
   const target = new URL(url);
   const [{ routeTo, settingsPath }, { WebSocket }] = await Promise.all([import('./route.ts'), import('ws')]);
-  const socket = new WebSocket(target, { ...webSocketOptions, ...(await routeTo(target)), headers });
+  const late = new AbortController();
+  const options = { ...webSocketOptions, ...(await routeTo(target, late.signal)), headers };
+  const socket = new WebSocket(target, options);
   return new Promise((resolve, reject) => {
     const fail = (error: unknown) => {
       clearTimeout(timer);
       reject(unreachable(target, error, settingsPath()));
     };
-    // The `handshakeTimeout` of ws does not cover the wait for a proxy.
     const timer = setTimeout(() => {
-      fail('The WebSocket handshake timed out.');
+      fail(tooLate);
+      late.abort();
       socket.terminate();
     }, limits.handshakeMs);
     socket.on('error', fail);
@@ -72,9 +73,10 @@ export async function openWebSocket(
 }
 
 function unreachable(url: URL, cause: unknown, settingsPath: string): Error {
-  const { code = '' } = Object(cause) as NodeJS.ErrnoException;
+  const { code = '', cause: abortReason } = Object(cause) as NodeJS.ErrnoException;
   // A host with several addresses fails with an AggregateError, whose own message is empty.
-  const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause).trim();
+  const first = cause instanceof AggregateError ? cause.errors[0] : cause;
+  const reason = Object(abortReason).name === 'TimeoutError' ? tooLate : messageOf(first).trim();
   const advice = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)/.test(code)
     ? ` (${code}). If your network has its own certificate authority, name its file as "caFile" in ${settingsPath}.`
     : '';

@@ -17,7 +17,10 @@ const holdsMap = new Set(['properties', 'patternProperties']);
 /** Definitions get inlined. A condition goes, since loosening its parts would tighten the whole. */
 const dropped = /^(\$.*|definitions|not|if|then|else|dependen.*|unevaluated.*|additionalItems)$/;
 
-export interface ObjectSchema extends JsonSchema {
+/** How many times its own size a schema may gain by inlining. */
+const maxGrowth = 16;
+
+interface ObjectSchema extends JsonSchema {
   type: 'object';
   properties: Record<string, JsonSchema>;
   required: string[];
@@ -27,12 +30,13 @@ export const plainSchema = (schema: JsonSchema): ObjectSchema => flatten(inline(
 
 function inline(root: JsonSchema): JsonSchema {
   // References can multiply a small schema without bound, so what they add is rationed.
-  let room = limits.toolBytes;
+  let room: number | undefined;
   const open = new Set<unknown>([root]);
 
   function follow(reference: string, depth: number): JsonSchema {
     const target = pointedAt(root, reference);
     if (!isObject(target)) return {};
+    room ??= Math.min(limits.toolBytes, maxGrowth * JSON.stringify(root).length);
     const affordable = !open.has(target) && depth < limits.depth / 4 && room > 0;
     if (!affordable) return typeof target.type === 'string' ? withItems({ type: target.type }) : {};
     room -= JSON.stringify(target).length;

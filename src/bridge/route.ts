@@ -64,8 +64,8 @@ async function authorities(caFile: string): Promise<string[]> {
   throw new Error(`${path} holds no PEM certificate. Export it as Base-64 encoded X.509.`);
 }
 
-/** Options for `https.request` and `ws`. */
-export async function routeTo(url: URL): Promise<{ agent?: Agent; ca?: string[] }> {
+/** Options for `https.request` and `ws`. Neither can end the wait for a proxy, which `signal` does. */
+export async function routeTo(url: URL, signal?: AbortSignal): Promise<{ agent?: Agent; ca?: string[] }> {
   if (url.protocol === 'http:' || url.protocol === 'ws:') {
     if (isLoopback(url)) return {};
     throw new Error('Tabwire connects to other computers over TLS only. Use an https:// address.');
@@ -76,7 +76,7 @@ export async function routeTo(url: URL): Promise<{ agent?: Agent; ca?: string[] 
   if (!proxy) return { ca };
 
   const { default: library } = await import('https-proxy-agent');
-  const agent = new library.HttpsProxyAgent(proxy, { ca });
+  const agent = new library.HttpsProxyAgent(proxy, { ca, signal });
   // Left alone, the proxy's refusal would be passed off as the site's answer.
   agent.on('proxyConnect', ({ statusCode }: { statusCode: number }, request: ClientRequest) => {
     if (statusCode === 200) return;

@@ -13,8 +13,6 @@ export interface BundleFlags extends BridgeFlags {
 }
 
 export async function bundle(site: URL, flags: BundleFlags): Promise<void> {
-  if (flags.allowDir)
-    throw new Error("Leave out --allow-dir: each person picks folders in the bundle's form.");
   // The site may not be live yet, and only lends the bundle its name.
   const app = await fetchManifest(site).catch(() => cachedManifest(site));
   const manifest = {

@@ -1,6 +1,6 @@
 // The flags that shape a bridge. `install`, `bundle` and `doctor` take the same ones.
 import { statSync } from 'node:fs';
-import { Argument, type Command, InvalidArgumentError } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { absolutePath } from '../bridge/paths.ts';
 import { parseOrigin, parseSite } from '../bridge/site.ts';
 import { messageOf } from '../protocol/failure.ts';
@@ -52,6 +52,12 @@ export const formFolders = (text: string, earlier: string[] = []): string[] =>
 export const siteArgument = (): Argument =>
   new Argument('<site>', "the app's address, such as notes.example").argParser(checked(parseSite));
 
+export const folderOption = (): Option =>
+  new Option(
+    '--allow-dir <dir>',
+    'let files move to and from this folder; repeatable, and exports go to the first',
+  ).argParser(repeated(folder));
+
 export function withBridgeFlags(command: Command): Command {
   const conflict = (other: boolean) => () => {
     if (command.opts().relay === other) command.error('error: choose one of --relay and --no-relay');
@@ -61,11 +67,6 @@ export function withBridgeFlags(command: Command): Command {
     .on('option:relay', conflict(false))
     .on('option:no-relay', conflict(true))
     .option('--origin <url>', 'also accept tabs from this origin; repeatable', repeated(parseOrigin))
-    .option(
-      '--allow-dir <dir>',
-      'let files move to and from this folder; repeatable, and exports go to the first',
-      repeated(folder),
-    )
     .option(
       '--port <n>',
       `use this port only (default: the app's own, or ${defaultPorts[0]}-${defaultPorts.at(-1)})`,

@@ -9,6 +9,7 @@ import { manifestPath } from '../protocol/manifest.ts';
 import {
   type BridgeFlags,
   checked,
+  folderOption,
   formFolders,
   pathsOf,
   portNumber,
@@ -25,6 +26,7 @@ const program = new Command('tabwire')
   .showHelpAfterError('Add --help for usage.');
 
 withBridgeFlags(program)
+  .addOption(folderOption())
   .addOption(new Option('--form-folders [dirs...]').argParser(formFolders).hideHelp())
   .action(async (site: URL, flags: BridgeFlags & { formFolders?: string[] | true }) => {
     await runBridge({
@@ -41,6 +43,7 @@ withBridgeFlags(program)
 const file = (text: string) => absolutePath(text);
 
 withBridgeFlags(program.command('install'))
+  .addOption(folderOption())
   .description('Add the bridge to an MCP client, or remove it.')
   .option('--client <name>', `${clientNames.join(', ')}; repeatable (default: ask)`, repeated(parseClient))
   .option('--name <name>', "the entry's name (default: from the site)", checked(parseServerName))
@@ -50,6 +53,7 @@ withBridgeFlags(program.command('install'))
   .action(async (site, flags) => (await import('./install/index.ts')).install(site, flags));
 
 withBridgeFlags(program.command('doctor'))
+  .addOption(folderOption())
   .description("Check this computer's setup for a site.")
   .action(async (site, flags) => (await import('./doctor.ts')).doctor(site, flags));
 

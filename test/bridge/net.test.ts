@@ -31,8 +31,10 @@ async function office({ refuse = '' } = {}) {
 
   const tunnels = [];
   const proxy = createServer().on('connect', (asked, client) => {
-    tunnels.push({ to: asked.url, ...asked.headers });
-    if (refuse) return client.write(refuse);
+    const tunnel = { to: asked.url, ended: false, ...asked.headers };
+    tunnels.push(tunnel);
+    client.on('end', () => Object.assign(tunnel, { ended: true }));
+    if (refuse) return client.resume().write(refuse);
     client.write('HTTP/1.1 200 OK\r\n\r\n');
     client.pipe(connect(port, '127.0.0.1').on('error', () => {})).pipe(client);
   });
@@ -117,6 +119,10 @@ test('a request can be aborted while its proxy stays silent', async () => {
   await expect.poll(() => tunnels).toHaveLength(1);
   controller.abort();
   await expect(reply).rejects.toThrow(/aborted/);
+  await expect.poll(() => tunnels[0].ended).toBe(true);
+  await expect(request('https://notes.test/', { signal: AbortSignal.timeout(50) })).rejects.toThrow(
+    /No answer came in time/,
+  );
 });
 
 test.each([

@@ -89,6 +89,12 @@ describe('publishing', () => {
     expect(tooDeep(schema)).toBe(false);
   });
 
+  test('a small schema grows by no more than a fixed factor', () => {
+    const pair = (to: number) => ({ anyOf: [0, 1].map(() => ({ $ref: `#/$defs/${to}` })) });
+    const input = { properties: { a: pair(0) }, $defs: Array.from({ length: 9 }, (_, n) => pair(n + 1)) };
+    expect(JSON.stringify(published(input)).length).toBeLessThan(17 * JSON.stringify(input).length);
+  });
+
   const names = fc.constantFrom('a', 'b', 'c');
   const { schema } = fc.letrec((tie) => ({
     schema: fc.oneof(

@@ -1,8 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { getMcpConfigForManifest, unpackExtension, validateManifest } from '@anthropic-ai/mcpb';
 import { expect, test } from 'vitest';
+import { sharedBrowser } from '../support/browser.ts';
+import { paired } from '../support/person.ts';
+import { scratch } from '../support/scratch.ts';
 import { computer, siteWith, toolsOf } from './command.ts';
+
+const newProfile = sharedBrowser();
 
 async function installed() {
   const { home, run } = computer({ 'art/a': '', 'more art/a': '' });
@@ -41,3 +46,14 @@ test.each([{}, { key: '', folders: [] }, { folders: '' }, { folders: [''] }])(
     );
   },
 );
+
+test("an export goes to the first of the form's folders", async () => {
+  const folders = [scratch(), scratch()];
+  const { agent } = await paired(await newProfile(), {
+    agent: { args: ['--form-folders', ...folders] },
+    tools: (tab) =>
+      tab.tool({ name: 'save', description: 'Saves.', effect: 'read', run: () => new File(['a'], 'a.txt') }),
+  });
+  await agent.call('save');
+  expect(folders.map((folder) => readdirSync(folder))).toEqual([['a.txt'], []]);
+});

@@ -23,7 +23,7 @@ export function computer(files = {}, variables = {}) {
   return { home, env, run };
 }
 
-export const noteTool = { name: 'note_add', description: 'Add a note.', effect: 'write', input: {} };
+const noteTool = { name: 'note_add', description: 'Add a note.', effect: 'write', input: {} };
 
 /** The address of a site that serves nothing but a manifest. */
 export async function siteWith(manifest = {}): Promise<string> {

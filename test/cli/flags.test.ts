@@ -22,7 +22,7 @@ test.each([
   [['install', site, '--client', 'emacs'], /Choose one of claude-code/],
   [['install', site, '--client', 'zed', '--name', 'my_notes'], /letters, digits and hyphens/],
   [['install', site, '--client', 'zed', '--relay', '--port', '5000'], /leave out --port/],
-  [['bundle', site, '--allow-dir', '.'], /bundle's form/],
+  [['bundle', site, '--allow-dir', '.'], /unknown option '--allow-dir'/],
 ])('%j is refused on stderr', async (args, reason) => {
   expect(await computer().run(args)).toEqual({
     status: 1,
