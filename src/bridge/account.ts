@@ -11,7 +11,7 @@ import { askServer } from './server-client.ts';
 import type { Dial, ServerSession } from './uplink.ts';
 
 /** Refusals that no later heartbeat can undo. */
-const endings = ['key-invalid', 'access-off', 'not-attached'];
+const endings = ['key-invalid', 'access-off', 'session-ended'];
 
 function relayDial(relay: URL, key: string): Dial {
   return async (listener) => {

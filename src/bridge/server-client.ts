@@ -24,7 +24,7 @@ const refusals = new Map<string, ErrorCode>([
   ['access-off', 'access-off'],
   ['rate-limited', 'rate-limited'],
   ['too-many-keys', 'rate-limited'],
-  ['session-ended', 'not-attached'],
+  ['session-ended', 'session-ended'],
 ]);
 
 function whyNot(url: URL, { status, headers }: Response, text: string): Failure {

@@ -29,7 +29,7 @@ export const repeated =
   <Value>(parser: (text: string) => Value) =>
   (text: string, earlier: Value[] = []) => [...earlier, checked(parser)(text)];
 
-const integer = (min: number, max: number) => (text: string) => {
+export const integer = (min: number, max: number) => (text: string) => {
   const digits = text.trim().replace(/[,_](?=\d{3})/g, '');
   if (/^\d+$/.test(digits) && Number(digits) >= min && Number(digits) <= max) return Number(digits);
   throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);

@@ -11,9 +11,11 @@ import {
   checked,
   folderOption,
   formFolders,
+  integer,
   pathsOf,
   portNumber,
   repeated,
+  siteArgument,
   withBridgeFlags,
 } from './flags.ts';
 import { clientNames, parseClient, parseServerName } from './install/names.ts';
@@ -77,6 +79,39 @@ program
     // The app's module may have started timers.
     process.exit();
   });
+
+program
+  .command('login')
+  .description('Get an API key for a site, by approving a code in any browser.')
+  .addArgument(siteArgument())
+  .option('--no-open', 'only print the address of the approval page')
+  .action(async (site, flags) => (await import('./login.ts')).login(site, flags));
+
+program
+  .command('logout')
+  .description('Revoke the key that login saved, and remove it from this computer.')
+  .addArgument(siteArgument())
+  .action(async (site) => (await import('./login.ts')).logout(site));
+
+program
+  .command('serve')
+  .description('Run accounts and the relay beside an app that is not written for Node.')
+  .addArgument(siteArgument())
+  .requiredOption('--auth-url <url>', "the app's route that says who a cookie belongs to")
+  .option('--scope <name=wording>', 'a scope that keys can hold; repeatable', repeated(String))
+  .option('--manifest <file>', 'publish the name, tools and ports that `tabwire manifest` wrote', file)
+  .option('--sign-in <url>', "the app's sign-in page, in which {return} stands for the path to come back to")
+  .option('--host <address>', 'the address to listen on', '127.0.0.1')
+  .option('--port <n>', 'the port to listen on', integer(0, 65535), 8740)
+  .addOption(
+    new Option('--database <url>', 'a postgres:// URL or an SQLite file (default: tabwire.db)').env(
+      'TABWIRE_DATABASE',
+    ),
+  )
+  .addOption(new Option('--redis <url>', 'a redis:// URL, for several nodes').env('TABWIRE_REDIS'))
+  .option('--no-relay', 'offer no relay')
+  .option('--no-imports', 'download no URLs for agents')
+  .action(async (site, flags) => (await import('./serve.ts')).serve(site, flags));
 
 try {
   // Left to find the arguments itself, commander miscounts them in Claude Desktop's Electron.

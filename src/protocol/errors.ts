@@ -102,6 +102,10 @@ export const errors = {
     message: 'AI agent access is turned off for this account.',
     next: "Ask the person to turn it on in the app's settings, then call session_connect.",
   },
+  'session-ended': {
+    message: "The session was ended in the app's settings, or was silent for too long.",
+    next: 'If the person wants to go on, call session_connect for a new code.',
+  },
   'rate-limited': {
     message: 'This account has used up its allowance for now.',
     next: 'Wait a minute, then try again.',

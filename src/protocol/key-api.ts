@@ -23,7 +23,7 @@ export const sessionReply = z.object({ id, pass: secret, relay: z.nullable(z.url
 export const heartbeatRequest = z.object({ tabs: count, calls: count });
 
 export const claimRequest = z.object({ secret });
-/** Null until the person has approved. */
+/** Null until the person has approved. `account` and `scopes` are worded for them. */
 export const claimReply = z.nullable(
   z.object({ key: z.string(), account: z.string(), scopes: z.array(z.string()) }),
 );

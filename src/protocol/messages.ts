@@ -30,7 +30,7 @@ export function parse<Value>(schema: z.ZodMiniType<Value>, json: string): Value 
 
 // Between a switchboard and its parties: text frames, in the clear and unauthenticated.
 
-const offer = z.object({
+export const offer = z.object({
   version: count,
   session: id,
   agent: agentName,

@@ -4,12 +4,12 @@ import { startServerSession } from '../../src/bridge/account.ts';
 import { privatePath, siteFileName } from '../../src/bridge/home.ts';
 import { saveKey } from '../../src/bridge/key.ts';
 import { drawKey } from '../../src/protocol/key-api.ts';
-import { listen, offerOf, scratch, startNode, watch } from './harness.ts';
+import { scratchHome, setEnv } from '../support/scratch.ts';
+import { listen, offerOf, startNode, watch } from './harness.ts';
 
 beforeEach(() => {
-  vi.stubEnv('TABWIRE_HOME', scratch());
-  vi.stubEnv('TABWIRE_KEY', '');
-  return () => vi.unstubAllEnvs();
+  scratchHome();
+  setEnv({ TABWIRE_KEY: '' });
 });
 
 const start = (url: string, relay = true) =>
@@ -52,7 +52,7 @@ test('there is no way to the relay when either side has it off', async () => {
 test.each([
   ['key-invalid', (node: any) => node.server.keys.revoke({ account: 'ada', id: node.keyId })],
   ['access-off', (node: any) => node.server.setAgentAccess('ada', false)],
-  ['not-attached', (node: any, id: string) => node.call(`DELETE /account/sessions/${id}`, { user: 'ada' })],
+  ['session-ended', (node: any, id: string) => node.call(`DELETE /account/sessions/${id}`, { user: 'ada' })],
 ])('a heartbeat learns of %s', async (code, end) => {
   const node = await withKey();
   const session = await start(node.url);

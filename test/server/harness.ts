@@ -1,8 +1,4 @@
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { decode, encode } from '../../src/protocol/bytes.ts';
@@ -10,16 +6,12 @@ import { type Clock, systemClock } from '../../src/protocol/clock.ts';
 import type { Pipe } from '../../src/protocol/pipe.ts';
 import type { ServerEvent, TabwireServerOptions } from '../../src/server/index.ts';
 import { assemble } from '../../src/server/server.ts';
+import { openDatabase } from '../../src/server/store/database.ts';
 import { Line } from '../../src/switchboard/line.ts';
 import { adopt } from '../../src/switchboard/websocket.ts';
+import { listening } from '../support/scratch.ts';
 
 export const scopes = { 'notes:read': 'Read your notes', 'notes:write': 'Change your notes' };
-
-export function scratch(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'tabwire-server-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 /** The cookie `user=ada` signs in as `ada`. */
 export function authenticate(request: Request) {
@@ -49,14 +41,9 @@ export function manualClock() {
 }
 
 /** An HTTP server for the length of one test. */
-export async function listen(listener?: RequestListener, host = '127.0.0.1') {
+export async function listen(listener?: RequestListener) {
   const http = createServer(listener);
-  await once(http.listen(0, host), 'listening');
-  onTestFinished(() => {
-    http.close();
-    http.closeAllConnections();
-  });
-  return { http, url: `http://${host}:${(http.address() as any).port}` };
+  return { http, url: `http://127.0.0.1:${await listening(http)}` };
 }
 
 /** Requests as a tab (`user`) or a bridge (`key`) makes them, to one node of a site. */
@@ -179,4 +166,20 @@ export async function startNode(options: Partial<TabwireServerOptions> = {}, clo
   http.on('upgrade', (request, socket, head) => server.upgrade(request, socket, head) || socket.destroy());
   onTestFinished(() => server.close());
   return { server, http, url, site, events, ...clientOf(url, site) };
+}
+
+/** Every row of every table, as JSON. */
+export async function dump(database: string): Promise<string> {
+  const { db } = await openDatabase(database);
+  const tables = await db.introspection.getTables();
+  const rows = await Promise.all(
+    tables.map(({ name }) =>
+      db
+        .selectFrom(name as any)
+        .selectAll()
+        .execute(),
+    ),
+  );
+  await db.destroy();
+  return JSON.stringify(rows);
 }

@@ -1,6 +1,7 @@
 // All of the server but the relay, as one function from Request to Response. It keeps no state.
 import { Hono } from 'hono';
 import { refusalFor, type Services } from '../admission.ts';
+import { loginRoutes } from '../login/routes.ts';
 import { Refusal } from '../refusal.ts';
 import { accountRoutes } from './account-routes.ts';
 import { keyRoutes } from './key-routes.ts';
@@ -19,6 +20,7 @@ export function createFetch(services: Services): (request: Request) => Promise<R
     c.body(config.manifest.json, 200, { 'content-type': 'application/json' }),
   );
   app.route(`${config.path}/account`, accountRoutes(services));
+  app.route(`${config.path}/login`, loginRoutes(services));
   app.route(config.path, keyRoutes(services));
 
   app.notFound((c) => c.json(new Refusal('not-found', 'Tabwire has no such route.').body, 404));

@@ -5,11 +5,10 @@ import * as z from 'zod/mini';
 import { type Bytes, randomId } from '../../protocol/bytes.ts';
 import type { Cancel } from '../../protocol/clock.ts';
 import { limits } from '../../protocol/limits.ts';
-import { id, parse, toSwitchboard } from '../../protocol/messages.ts';
+import { id, offer, parse } from '../../protocol/messages.ts';
 import type { Config } from '../config.ts';
 
 const account = z.string();
-const { offer } = toSwitchboard.def.options[0].shape;
 const busMessage = z.discriminatedUnion('t', [
   // To every node.
   z.object({ t: z.literal('beat') }),

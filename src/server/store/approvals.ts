@@ -11,10 +11,10 @@ export interface Approval extends KeyRequest {
 
 export function approvalStore({ db, config: { clock } }: StoreContext) {
   return {
-    /** False if an approval of that code is waiting already. */
-    async put(code: string, approval: Approval): Promise<boolean> {
+    /** The first approval of a code stands, as after a double click. Resolves with the account that gave it. */
+    async put(code: string, approval: Approval): Promise<string> {
       await db.deleteFrom('tabwire_approvals').where('expiresAt', '<', clock.date()).execute();
-      const { numInsertedOrUpdatedRows } = await db
+      const { account } = await db
         .insertInto('tabwire_approvals')
         .values({
           code,
@@ -23,9 +23,10 @@ export function approvalStore({ db, config: { clock } }: StoreContext) {
           // The page takes it back sooner. This is for a process that dies first.
           expiresAt: clock.date() + 2 * limits.approvalMs,
         })
-        .onConflict((conflict) => conflict.doNothing())
+        .onConflict((conflict) => conflict.column('code').doUpdateSet({ code }))
+        .returning('account')
         .executeTakeFirstOrThrow();
-      return Boolean(numInsertedOrUpdatedRows);
+      return account;
     },
 
     async has(code: string): Promise<boolean> {
