@@ -17,7 +17,13 @@ const actions: any = new Proxy(
 const options = { app: 'Notes', notice: 'Others on this list will see that an agent is active.' };
 const show = mountInterface({ options, actions });
 
+const settings = async (more: object, within?: HTMLElement) => {
+  const { openSettings } = await import('../../src/tab/ui/settings.tsx');
+  Object.assign(window, { closeSettings: openSettings({ ...options, ...more }, within) });
+};
+
 Object.assign(window, {
+  settings,
   acts,
   violations,
   options,
