@@ -31,8 +31,11 @@ class Lane<Outcome> {
     try {
       const outcome = work(nonce);
       if (outcome instanceof Promise) {
-        this.idle = Promise.all([outcome, this.idle])
-          .then(([value]) => this.#use(value))
+        // A failure waits its turn too, so that the good records before it still arrive.
+        outcome.catch(() => {});
+        this.idle = this.idle
+          .then(() => outcome)
+          .then(this.#use)
           .catch(this.#fail);
       } else {
         this.#use(outcome);
