@@ -4,6 +4,7 @@ import type { NoFiles } from './types.ts';
 export type { Path } from '../protocol/messages.ts';
 export type { Effect, FileSpec, JsonSchema, ToolSpec } from '../protocol/tools.ts';
 export { createTabwire } from './create.ts';
+export { type ReadyMadeOptions, readyMade } from './ready-made/specs.ts';
 export { ToolError } from './tool-error.ts';
 export type {
   Consent,
