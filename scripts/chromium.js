@@ -44,7 +44,7 @@ export const chromiumOptions = (args = []) => ({
     '--disable-backgrounding-occluded-windows',
     '--disable-renderer-backgrounding',
     '--disable-popup-blocking',
-  ],
+  ].filter((flag) => !args.includes(flag)),
   args: [
     '--disable-gpu',
     '--disable-quic',

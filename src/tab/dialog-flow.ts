@@ -60,6 +60,8 @@ export class DialogFlow {
   /** The agents on show while an attempt is under way, since a good code takes its offer away. */
   #shown: Candidate[] = [];
   readonly #sessionsSeen = new Set<string>();
+  /** A session that the server does not list is another account's only if the server was asked after it appeared. */
+  readonly #askedAbout = new Set<string>();
 
   constructor(fromLink: boolean, setting: DialogSetting) {
     this.#setting = setting;
@@ -75,7 +77,10 @@ export class DialogFlow {
 
     const { app, account } = this.#setting;
     const direct = this.#directProblem();
-    const { candidates, problem } = survey(this.#finder.found, app, account, direct);
+    const judged = this.#finder.found.filter(
+      ({ offer }) => !account || account.session(offer.session) || this.#askedAbout.has(offer.session),
+    );
+    const { candidates, problem } = survey(judged, app, account, direct);
     if (step === 'looking') this.#shown = candidates;
     if (this.#shown.length === 0) {
       const spent: Problem | undefined =
@@ -230,10 +235,12 @@ export class DialogFlow {
   async #askServer(): Promise<void> {
     const { account, changed } = this.#setting;
     const before = accountProblem(account, this.#serverDown);
+    const sessions = this.#finder.found.map(({ offer }) => offer.session);
     this.#serverDown = await Promise.resolve(account?.refresh()).then(
       () => false,
       () => true,
     );
+    for (const session of sessions) this.#askedAbout.add(session);
     // The relay turned this tab away until now.
     if (before && !accountProblem(account, this.#serverDown)) this.#finder.hurry();
     changed();

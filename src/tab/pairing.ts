@@ -189,7 +189,8 @@ export class Pairing {
 
   async #terms(): Promise<Terms> {
     const { account } = this.#setting;
-    if (account && !account.latest) await account.refresh();
+    // The last answer may be older than the session.
+    if (account && !account.session(this.record.session)) await account.refresh();
     if (this.#withdrawn()) this.end('tab');
     const { session, agent } = this.record;
     return { origin: location.origin, session, agent, pass: this.#verdict()?.pass };

@@ -1,10 +1,13 @@
 // A real MCP client with a real bridge process behind it.
+import { randomUUID } from 'node:crypto';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Client as Client1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport as StdioClientTransport1 } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import type { Site } from './site.ts';
 
 export const cli = fileURLToPath(new URL('../../dist/node/cli.js', import.meta.url));
@@ -18,6 +21,8 @@ export interface AgentOptions {
   key?: string;
   /** The bridge's script, if not this checkout's. */
   script?: string;
+  /** Lets the test call `skip`. */
+  skipsTime?: boolean;
 }
 
 export const textOf = (result: any): string => result.content[0]?.text;
@@ -30,10 +35,15 @@ export async function startAgent(
   const { name = 'Test Agent', client: kind = 'legacy', args = [], script = cli } = options;
   const key = options.key ?? (site.server && (await site.key?.())?.key);
   const relayed = site.setup === 'relay' || site.setup === 'two-nodes';
+  const skipFile = join(site.home, randomUUID());
+  const skipping = options.skipsTime && {
+    NODE_OPTIONS: `--import=${new URL('skip-time.js', import.meta.url)}`,
+    SKIP_TIME_FILE: skipFile,
+  };
   const transport = new (kind === 'sdk-1' ? StdioClientTransport1 : StdioClientTransport)({
     command: process.execPath,
     args: [script, site.url, ...(relayed ? ['--relay'] : []), ...args],
-    env: { TABWIRE_HOME: site.home, ...(key && { TABWIRE_KEY: key }), ...options.env },
+    env: { TABWIRE_HOME: site.home, ...(key && { TABWIRE_KEY: key }), ...skipping, ...options.env },
     stderr: 'pipe',
   });
   const info = { name, version: '1.0.0' };
@@ -73,6 +83,12 @@ export async function startAgent(
     tabs: async (): Promise<any[]> => (await agent.json('session_list_tabs')).tabs,
     toolNames: async (): Promise<string[]> => (await client.listTools()).tools.map((tool: any) => tool.name),
     signal: (signal: NodeJS.Signals) => process.kill(agent.pid, signal),
+    /** Moves the bridge's clocks on. */
+    async skip(ms: number) {
+      writeFileSync(skipFile, String(ms));
+      agent.signal('SIGUSR2');
+      await expect.poll(() => existsSync(skipFile)).toBe(false);
+    },
   };
   client.fallbackNotificationHandler = async ({ method }: any) => {
     if (method === 'notifications/tools/list_changed') agent.listChanges++;

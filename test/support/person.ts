@@ -44,20 +44,20 @@ export const problem = (page: Page) =>
     ),
   );
 
-/** Clicks the button or label that starts with this text, once it is there and enabled. */
+/** Clicks the button with this text, or else the label that holds it, once it is there and enabled. */
 export async function press(page: Page, label: string, part?: string): Promise<void> {
   await page.bringToFront();
   const control = await page.waitForFunction(
-    (text, within) =>
-      [...document.querySelectorAll('tabwire-ui')]
-        .flatMap((host) => [
-          ...(host.shadowRoot?.querySelectorAll(`${within} :is(button:enabled, label, summary)`) ?? []),
-        ])
-        .filter((each) => each.checkVisibility())
-        .find((each) => {
-          const says = (each.ariaLabel ?? each.textContent ?? '').trim();
-          return each.tagName === 'BUTTON' ? says === text : says.includes(text);
-        }),
+    (text, within) => {
+      const says = (each: Element) => (each.ariaLabel ?? each.textContent ?? '').trim();
+      const visible = (selector: string) =>
+        [...document.querySelectorAll('tabwire-ui')]
+          .flatMap((host) => [...(host.shadowRoot?.querySelectorAll(`${within} ${selector}`) ?? [])])
+          .filter((each) => each.checkVisibility());
+      const button = visible('button').find((each) => says(each) === text);
+      if (button) return button.matches(':enabled') && button;
+      return visible(':is(label, summary)').find((each) => says(each).includes(text));
+    },
     { polling: 20 },
     label,
     part ? `[part~="${part}"]` : '',
@@ -126,3 +126,24 @@ export async function paired(
   await pair(page, agent, given.choose);
   return { context, site, agent, page };
 }
+
+export async function reload(page: Page): Promise<void> {
+  await page.reload();
+  await loaded(page);
+}
+
+/** Really hides the page, by putting another tab of its window in front. */
+export async function hide(page: Page): Promise<void> {
+  await (await page.browserContext().newPage()).bringToFront();
+  await inPage(page, () => document.hidden).toBe(true);
+}
+
+/** Resolves with what thaws the page. */
+export async function freeze(page: Page): Promise<() => Promise<unknown>> {
+  const devtools = await page.createCDPSession();
+  await devtools.send('Page.setWebLifecycleState', { state: 'frozen' });
+  return () => devtools.send('Page.setWebLifecycleState', { state: 'active' });
+}
+
+/** Every key and value that the page has stored. */
+export const stored = (page: Page) => page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));

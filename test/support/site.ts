@@ -4,9 +4,11 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { createServer as createTcpServer } from 'node:net';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { createTabwireServer } from '../../dist/node/server.js';
 import { listening, scratch } from './scratch.ts';
+import { startRedis } from './services.ts';
 
 /** `plain` has no server. The others have accounts; on `two-nodes`, bridges and tabs reach different nodes. */
 export type Setup = 'plain' | 'accounts' | 'relay' | 'two-nodes';
@@ -62,7 +64,7 @@ export async function startSite(given: SiteOptions = {}) {
   const port = await listening(http);
   const url = `http://${given.host ?? '127.0.0.1'}:${port}`;
 
-  const redis = setup === 'two-nodes' ? await (await import('./services.ts')).startRedis() : undefined;
+  const redis = setup === 'two-nodes' ? await startRedis() : undefined;
   if (redis) onTestFinished(() => redis.stop());
   const events: object[] = [];
   const serverOptions = {
@@ -107,6 +109,8 @@ export async function startSite(given: SiteOptions = {}) {
     /** The Tabwire home of this site's bridges. */
     home,
     server: nodes[0],
+    /** Setting this is a deploy. */
+    library: given.library ?? fileURLToPath(new URL('../../dist/browser', import.meta.url)),
     /** Every path that was asked for, with its query. */
     requests: [] as string[],
     /** Set this to answer Tabwire's routes in the server's place. */
@@ -121,10 +125,8 @@ export async function startSite(given: SiteOptions = {}) {
     const file = (from: string) => readFile(new URL(from, import.meta.url));
     if (path === '/app.js') return ['text/javascript', script];
     if (path === '/fixture.js') return ['text/javascript', await file('fixture.js')];
-    if (path.startsWith('/kit/') && given.library)
-      return ['text/javascript', await readFile(join(given.library, path.slice(5)))];
     if (path.startsWith('/kit/'))
-      return ['text/javascript', await file(`../../dist/browser/${path.slice(5)}`)];
+      return ['text/javascript', await readFile(join(site.library, path.slice(5)))];
     if (path === '/.well-known/tabwire.json') {
       return [
         'application/json',
