@@ -124,7 +124,11 @@ export async function serve(site: URL, flags: ServeFlags): Promise<void> {
   }
 
   const underWay = new Set<Promise<unknown>>();
-  const timeouts = { headersTimeout: limits.requestMs, requestTimeout: limits.requestMs };
+  const timeouts = {
+    headersTimeout: limits.requestMs,
+    requestTimeout: limits.requestMs,
+    connectionsCheckingInterval: limits.requestMs / 10,
+  };
   const http = createServer(timeouts, (request, response) => {
     const answered = new Promise((resolve) => response.on('close', resolve));
     underWay.add(answered);

@@ -1,4 +1,4 @@
-// Real PostgreSQL and Redis, each on a port and in a folder of its own.
+// Real PostgreSQL and Redis, each on a port and in a folder of its own, and a display for a headed browser.
 import { type ChildProcess, execFile, execFileSync, type SpawnOptions, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -16,7 +16,12 @@ const folders = [
   ...(existsSync(debian) ? readdirSync(debian).map((version) => join(debian, version, 'bin')) : []),
 ];
 
-const programs = { postgres: ['initdb'], redis: ['redis-server', 'valkey-server'], python: ['python3'] };
+const programs = {
+  postgres: ['initdb'],
+  redis: ['redis-server', 'valkey-server'],
+  python: ['python3'],
+  xvfb: ['Xvfb'],
+};
 type Program = keyof typeof programs;
 
 const locate = (program: Program) =>
@@ -125,4 +130,11 @@ export async function startPostgres() {
       return urlOf(name);
     },
   };
+}
+
+export async function startDisplay() {
+  const xvfb = spawn(locate('xvfb') as string, ['-displayfd', '1', '-nolisten', 'tcp'], { stdio: 'pipe' });
+  xvfb.stderr.resume();
+  const [number] = await once(xvfb.stdout, 'data');
+  return { name: `:${Number(number)}`, stop: () => xvfb.kill() };
 }

@@ -1,7 +1,7 @@
 // What a signed-in person's tabs ask. The shapes are in protocol/api.ts and protocol/settings-api.ts.
 import { Hono } from 'hono';
 import * as z from 'zod/mini';
-import { type AccountReply, fileNameHeader } from '../../protocol/api.ts';
+import { type AccountReply, accountSession, fileNameHeader } from '../../protocol/api.ts';
 import { id } from '../../protocol/messages.ts';
 import { accessRequest, keyRequest, type SettingsReply, sessionInfo } from '../../protocol/settings-api.ts';
 import { admitPerson, type Services } from '../admission.ts';
@@ -14,6 +14,9 @@ const importRequest = z.object({ session: id, url: z.string() });
 export function accountRoutes({ config, store }: Services) {
   const { accounts, keys, sessions } = store;
   const routes = new Hono<{ Variables: { account: Account } }>();
+  // A page on another of the app's origins has its cookie there, so it must not be sent to the site's.
+  const isOwn = config.relay?.host === config.site.host;
+  const relay = (isOwn ? config.relay?.pathname : config.relay?.href) ?? null;
   const overview = async (account: Account) => ({
     account,
     access: await accounts.hasAccess(account.id),
@@ -29,14 +32,8 @@ export function accountRoutes({ config, store }: Services) {
     const live = await sessions.list(c.var.account.id);
     return c.json({
       ...(await overview(c.var.account)),
-      relay: config.relay?.href ?? null,
-      sessions: live.map(({ id, agent, pass, relay, key: { name, scopes } }) => ({
-        id,
-        agent,
-        pass,
-        relay,
-        key: { name, scopes },
-      })),
+      relay,
+      sessions: live.map((session) => accountSession.parse(session)),
     } satisfies AccountReply);
   });
 

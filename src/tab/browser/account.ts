@@ -82,12 +82,18 @@ export class Account {
   async #ask(): Promise<AccountReply | undefined> {
     // An answer is as old as its question.
     const age = stopwatch(systemClock);
-    const read = async (response: Response) => ({ status: response.status, text: await response.text() });
-    const { status, text } = await this.#fetch('', { signal: AbortSignal.timeout(patienceMs) })
+    const read = async (response: Response) => ({
+      url: response.url,
+      status: response.status,
+      text: await response.text(),
+    });
+    const { url, status, text } = await this.#fetch('', { signal: AbortSignal.timeout(patienceMs) })
       .then(read)
       .catch(() => Promise.reject(outage('the server did not answer')));
     const latest = parse(apiError, text)?.error === 'signed-out' ? 'signed-out' : parse(accountReply, text);
     if (!latest) throw outage(`the server answered with status ${status}, and not as Tabwire does`);
+    if (latest !== 'signed-out' && latest.relay)
+      latest.relay = new URL(latest.relay, url).href.replace(/^http/, 'ws');
     this.latest = latest;
     this.#age = age;
     for (const listener of [...this.listeners]) listener();
