@@ -49,13 +49,12 @@ export function useTool<Input extends InputSchema, const Files extends FileSpecs
 ): void {
   const given = (tool || undefined) as Tool | undefined;
   const { name, title, description, effect, scope, diagnostic, input, files } = given ?? {};
-  // biome-ignore lint/correctness/useExhaustiveDependencies: converting a schema is slow, and only these fields are read
+  // Converting a schema is slow, so it waits for one of the fields that describe the tool to change.
   const identity = useMemo(
     () => given && JSON.stringify([describeTool(given), input && isStandard(input)]),
     [name, title, description, effect, scope, diagnostic, input, JSON.stringify(files)],
   );
   // Each descriptor has its own slot, so a call admitted as a read can never run the code of a later write.
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the effect below keeps the slot's tool fresh
   const slot = useMemo(() => given && { tool: given }, [identity]);
   useInsertionEffect(() => {
     if (slot && given) slot.tool = given;

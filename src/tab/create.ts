@@ -1,5 +1,8 @@
 // All that an unpaired page loads. It holds the tools, and wakes the rest only when there is a reason to.
+
+import type { Effect } from '../protocol/tools.ts';
 import { handOffParameter, storageKeys } from './names.ts';
+import { type ConsoleRecord, recordConsole } from './ready-made/record.ts';
 import { Registry } from './registry.ts';
 import type { Arrival, Runtime } from './runtime.ts';
 import type { Tabwire, TabwireOptions, TabwireState, Tool } from './types.ts';
@@ -8,6 +11,13 @@ import type { Tabwire, TabwireOptions, TabwireState, Tool } from './types.ts';
 export interface App {
   options: TabwireOptions;
   readonly registry: Registry;
+  /** Present while the page's WebMCP tools are to be offered. */
+  adoption?: { effects?: Record<string, Effect> } | undefined;
+  console?: ConsoleRecord;
+  /** Set once Tabwire is awake. Brings the tools that it adds into line with `options` and `adoption`. */
+  refresh?(): Promise<void>;
+  state: TabwireState;
+  readonly listeners: Set<(state: TabwireState) => void>;
   publish(state: TabwireState): void;
 }
 
@@ -39,60 +49,76 @@ function holdsGrants(): boolean {
   }
 }
 
+function configure(app: App, options: TabwireOptions): void {
+  app.options = options;
+  if (options.console && typeof document !== 'undefined') app.console ??= recordConsole();
+  void app.refresh?.();
+}
+
 /** A page has one instance. Calling this again, as hot reloading does, returns it with the new options. */
 export function createTabwire(options: TabwireOptions): Tabwire {
   if (typeof options?.app !== 'string') throw new TypeError("createTabwire needs your app's name as `app`.");
   const known = onThisPage && apps.get(onThisPage);
   if (onThisPage && known) {
-    known.options = options;
+    configure(known, options);
     return onThisPage;
   }
 
-  let state: TabwireState = { status: 'unpaired' };
   const listeners = new Set<(state: TabwireState) => void>();
   const app: App = {
     options,
     registry: new Registry(),
+    state: { status: 'unpaired' },
+    listeners,
     publish(next) {
-      state = next;
+      app.state = next;
       for (const listener of listeners) listener(next);
     },
   };
+  configure(app, options);
 
   const inBrowser = typeof document !== 'undefined';
   const arrival = inBrowser ? readAddress() : undefined;
   let runtime: Runtime | undefined;
   const wake = async () => {
     if (!arrival) return;
-    const { Runtime } = await import('./runtime.ts');
+    const { Runtime, offerOwnTools } = await import('./awake.ts');
+    // Before a bridge hears of this page, so that a reload does not change the list of tools.
+    await offerOwnTools(app);
     runtime ??= new Runtime(app, arrival);
     return runtime;
-  };
-  /** Starts something that loads on first use, and returns what stops it, loaded or not. */
-  const lazily = (load: () => Promise<() => () => void>) => {
-    let stop: (() => void) | 'stopped' | undefined;
-    if (inBrowser) void load().then((start) => (stop ??= start()));
-    return () => {
-      if (typeof stop === 'function') stop();
-      stop = 'stopped';
-    };
   };
 
   const agent: Tabwire = {
     tool: (tool) => app.registry.add(tool as Tool),
-    adoptModelContext: () => () => {},
+    adoptModelContext(given) {
+      const adoption = { ...given };
+      app.adoption = adoption;
+      void app.refresh?.();
+      return () => {
+        if (app.adoption === adoption) app.adoption = undefined;
+        void app.refresh?.();
+      };
+    },
     openDialog: () => void wake().then((awake) => awake?.openDialog()),
-    openSettings: ({ within } = {}) =>
-      lazily(async () => {
-        const { openSettings } = await import('./ui/settings.tsx');
-        return () => openSettings(app.options, within);
-      }),
+    openSettings({ within } = {}) {
+      let close: (() => void) | undefined;
+      if (inBrowser) {
+        void import('./ui/settings.tsx').then(
+          ({ openSettings }) => (close ??= openSettings(app.options, within)),
+        );
+      }
+      return () => {
+        close?.();
+        close = () => {};
+      };
+    },
     openTab: (url) => (runtime ? runtime.openTab(url) : inBrowser && window.open(url) ? 'opened' : 'blocked'),
     pause: () => runtime?.setPaused(true),
     resume: () => runtime?.setPaused(false),
     disconnect: () => void (runtime ? runtime.disconnect() : wake().then((awake) => awake?.disconnect())),
     get state() {
-      return state;
+      return app.state;
     },
     subscribe(listener) {
       listeners.add(listener);
