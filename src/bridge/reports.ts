@@ -1,6 +1,7 @@
 // What the fixed tools tell an agent about its session.
 import type { Tool } from '@modelcontextprotocol/server';
 import { showCode } from '../protocol/code.ts';
+import { errors } from '../protocol/errors.ts';
 import { Failure } from '../protocol/failure.ts';
 import { limits } from '../protocol/limits.ts';
 import type { Session } from './session/session.ts';
@@ -46,8 +47,9 @@ export function status(session: Session | undefined) {
   const connect = 'Call session_connect for a new code.';
   if (!session) return { status: 'not-connected', next: connect };
   if (session.ended) {
-    if (session.ended.code !== 'not-attached') throw session.ended;
-    return { status: 'ended', reason: session.ended.detail, next: connect };
+    const { code, detail } = session.ended;
+    if (code !== 'not-attached' && code !== 'session-ended') throw session.ended;
+    return { status: 'ended', reason: detail || errors[code].message, next: connect };
   }
   const tabs = tabReports(session);
   const code = session.door.code.is;

@@ -103,7 +103,7 @@ export const errors = {
     next: "Ask the person to turn it on in the app's settings, then call session_connect.",
   },
   'session-ended': {
-    message: "The session was ended in the app's settings, or was silent for too long.",
+    message: 'The person ended the session, or it was silent for too long.',
     next: 'If the person wants to go on, call session_connect for a new code.',
   },
   'rate-limited': {

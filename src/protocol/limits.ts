@@ -40,6 +40,8 @@ export const limits = {
   pipesPerBridge: 256,
   /** Sockets that one hub holds. */
   hubSockets: 1024,
+  /** Those of them that have yet to finish a handshake. The oldest makes way for a new one. */
+  hubStrangers: 256,
   /** Sessions that a tab is shown at once. */
   offers: 32,
 

@@ -78,7 +78,7 @@ export class Pairing {
       terms: () => this.#terms(),
       sources: () => this.#sources(),
       page: () => this.#page(),
-      owner: () => this.#verdict()?.owner,
+      owner: () => this.#identity()?.owner,
       execute: (call) => execute(call, { ...setting, session, gate: this.gate, endpoint: this.endpoint }),
       attached: (link) => this.#attached(link),
       lost: () => this.#lost(),
@@ -155,21 +155,23 @@ export class Pairing {
   /** Ends the pairing if it no longer belongs to whoever is signed in. */
   #verdict() {
     const verdict = judge(this.record, this.#setting.app.options, this.#setting.account);
-    if (verdict.is === 'stands') return verdict;
     if (verdict.is === 'other-person') {
       sessions.clear();
       remembered.clear();
     }
-    if (verdict.is !== 'unknown') this.end('session', refusal(verdict.is));
+    if (verdict.is !== 'stands' && verdict.is !== 'unknown') this.end('session', refusal(verdict.is));
+    return verdict;
+  }
+
+  #identity() {
+    const verdict = this.#verdict();
+    return verdict.is === 'stands' ? verdict : undefined;
   }
 
   #standing(): Standing {
     if (this.status === 'ended') throw new Failure('not-attached', 'The tab is no longer paired.');
     const verdict = this.#verdict();
-    if (!verdict)
-      throw refusal(
-        this.#setting.account?.latest || this.record.account === null ? 'other-person' : 'unknown',
-      );
+    if (verdict.is !== 'stands') throw refusal(verdict.is);
     const { session, agent, consent, paused } = this.record;
     return { session, agent, consent, paused, scopes: verdict.scopes };
   }
@@ -193,7 +195,7 @@ export class Pairing {
     if (account && !account.session(this.record.session)) await account.refresh();
     if (this.#withdrawn()) this.end('tab');
     const { session, agent } = this.record;
-    return { origin: location.origin, session, agent, pass: this.#verdict()?.pass };
+    return { origin: location.origin, session, agent, pass: this.#identity()?.pass };
   }
 
   #sources(): { first: Source[]; later: Source[] } {
@@ -229,6 +231,8 @@ export class Pairing {
     if (this.status === 'ended') return;
     this.status = 'reconnecting';
     this.#decline();
+    // The relay drops a bridge whose session is over before the bridge can say so.
+    if (this.path === 'relay') this.#setting.account?.refresh().catch(() => {});
     this.#setting.changed();
   }
 

@@ -13,6 +13,7 @@ onThisPath('a paired tab', () => {
     const changes = agent.listChanges;
 
     const read = agent.call('hold_read', { text: 'r' });
+    await expect.poll(() => ran(page)).toEqual(['hold_read r']);
     const write = agent.error('hold', { text: 'w' });
     await expect.poll(() => ran(page)).toEqual(['hold_read r', 'hold w']);
     await page.evaluate('sessionStorage.released = 1');
@@ -86,19 +87,17 @@ onThisPath('a paired tab', () => {
     expect(await ran(page)).toEqual(['hold w', 'add after']);
   });
 
-  test('is dropped when its page code stops answering heartbeats, though its socket stays open', async () => {
+  test('holds up no call when its page code stops running, though its socket stays open', async () => {
     const { agent, page } = await pairedTab({ agent: { skipsTime: true } });
-    const devtools = await page.createCDPSession();
-    await devtools.send('Debugger.enable');
-    const halted = new Promise((resolve) => devtools.once('Debugger.paused', resolve));
-    await devtools.send('Runtime.evaluate', { expression: 'setTimeout(() => { debugger; })' });
-    await halted;
-
-    await agent.skip(30_000);
-    expect(await agent.tabs()).toMatchObject([{ state: 'visible' }]);
-    await agent.skip(10_000);
+    const carryOn = await person.halt(page);
+    const stuck = agent.error('add', { text: 'x' });
+    for (const ms of [1000, 10_000, 5000]) {
+      await agent.call('session_status');
+      await agent.skip(ms);
+    }
+    expect(await stuck).toMatch(/^outcome-unknown/);
     expect(await agent.tabs()).toMatchObject([{ state: 'away' }]);
-    await devtools.send('Debugger.resume');
+    await carryOn();
     await expect.poll(agent.tabs).toMatchObject([{ id: 't1', state: 'visible' }]);
   });
 });

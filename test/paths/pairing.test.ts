@@ -1,17 +1,11 @@
-import { connect } from 'node:net';
 import { expect, test } from 'vitest';
 import { startAgent } from '../support/agent.ts';
 import * as person from '../support/person.ts';
 import { allow, connected, openDialog, openPage, press, problem, shown } from '../support/person.ts';
+import { listens } from '../support/ports.ts';
 import { onThisPath, path, stage } from './path.ts';
 
 const { profile, newSite } = stage();
-
-const listens = (port: number) =>
-  new Promise((resolve) => {
-    const socket = connect(port, '127.0.0.1', () => resolve(Boolean(socket.destroy())));
-    socket.on('error', () => resolve(false));
-  });
 
 /** Notes each request and socket of the page, and what it sends on a socket. */
 function watchNetwork() {
@@ -42,7 +36,7 @@ onThisPath('pairing', () => {
     expect(await agent.json('session_status')).toMatchObject({ status: 'not-connected' });
     expect(await page.evaluate('seen.urls')).toEqual([]);
     expect(site.requests.filter((url) => url.startsWith('/tabwire/'))).toEqual([]);
-    expect(await Promise.all(site.ports.map(listens))).toEqual([false, false]);
+    expect(await Promise.all(site.ports.map((port) => listens(port)))).toEqual([false, false]);
 
     await openDialog(page);
     await problem(page).toBe('no-bridge');
@@ -51,7 +45,7 @@ onThisPath('pairing', () => {
     expect(Math.round((Date.parse(expiresAt) - Date.now()) / 60_000)).toBe(5);
     expect(url).toBe(`${site.url}/?agent=connect`);
     expect(steps.join()).toContain(code);
-    expect(await Promise.all(site.ports.map(listens))).toEqual([path === 'direct', false]);
+    expect(await Promise.all(site.ports.map((port) => listens(port)))).toEqual([path === 'direct', false]);
 
     await shown(page, 'dialog').toContain('Test Agent wants to use Fixture as you');
     expect(await person.partText(page, 'relay')).toEqual(path === 'relay' ? expect.any(String) : null);

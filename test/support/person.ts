@@ -16,7 +16,8 @@ export const loaded = (page: Page) => inPage(page, () => 'agent' in window).toBe
 export async function openPage(context: BrowserContext, site: Site, path = '/'): Promise<Page> {
   if (site.server && (await context.cookies()).length === 0) await signIn(context, site, 'ada');
   const page = await context.newPage();
-  page.on('pageerror', (error) => console.error(error));
+  // Firefox reports each probe of a port where nothing listens.
+  page.on('pageerror', (error) => /CORS request did not succeed/.test(String(error)) || console.error(error));
   await page.goto(site.url + path);
   await loaded(page);
   return page;
@@ -147,3 +148,13 @@ export async function freeze(page: Page): Promise<() => Promise<unknown>> {
 
 /** Every key and value that the page has stored. */
 export const stored = (page: Page) => page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
+
+/** Stops the page's scripts with no warning, as a breakpoint does. Resolves with what lets them go on. */
+export async function halt(page: Page): Promise<() => Promise<unknown>> {
+  const devtools = await page.createCDPSession();
+  await devtools.send('Debugger.enable');
+  const halted = new Promise((resolve) => devtools.once('Debugger.paused', resolve));
+  await devtools.send('Runtime.evaluate', { expression: 'setTimeout(() => { debugger; })' });
+  await halted;
+  return () => devtools.send('Debugger.resume');
+}

@@ -1,12 +1,11 @@
 // A web app for one test: any path is a page with the built library, under a strict policy.
-import { randomInt } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
-import { createServer as createTcpServer } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { createTabwireServer } from '../../dist/node/server.js';
+import { freePorts } from './ports.ts';
 import { listening, scratch } from './scratch.ts';
 import { startRedis } from './services.ts';
 
@@ -35,18 +34,7 @@ const strictPolicy =
   "default-src 'none'; script-src 'self'; img-src 'self' data: blob:; require-trusted-types-for 'script'; " +
   "connect-src 'self' http://127.0.0.1:* ws://127.0.0.1:*";
 
-/** Outside the range from which the system hands out ports, so that none is taken before its bridge binds it. */
-export async function freePorts(count: number): Promise<number[]> {
-  const ports = new Set<number>();
-  while (ports.size < count) {
-    const port = randomInt(11_000, 32_000);
-    const probe = createTcpServer();
-    await new Promise((resolve) => {
-      probe.on('error', resolve).listen(port, '127.0.0.1', () => probe.close(() => resolve(ports.add(port))));
-    });
-  }
-  return [...ports];
-}
+export { freePorts };
 
 /** The cookie `user=ada` signs in as `ada`. */
 export function authenticate(request: Request) {

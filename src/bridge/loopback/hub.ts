@@ -1,6 +1,7 @@
 // The switchboard on 127.0.0.1. It admits tabs by their exact origin, and bridges by the user's secret.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { Cancel, Clock } from '../../protocol/clock.ts';
 import { limits } from '../../protocol/limits.ts';
@@ -19,6 +20,8 @@ export class Hub {
   readonly #board = new Switchboard();
   /** The origins of each bridge on the switchboard. */
   readonly #bridges = new Set<{ origins: string[]; follower: boolean }>();
+  /** Connections that have not been admitted yet, oldest first, each with what calls off its deadline. */
+  readonly #strangers = new Map<Duplex, Cancel>();
   #cancelBeat: Cancel | undefined;
 
   private constructor(credentials: Credentials, clock: Clock) {
@@ -43,8 +46,8 @@ export class Hub {
       if (admit) sockets.handleUpgrade(request, socket, head, admit);
       else socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n', () => socket.destroy());
     });
+    server.on('connection', (socket) => hub.#meet(socket));
     server.maxConnections = limits.hubSockets;
-    server.timeout = server.headersTimeout = limits.handshakeMs;
 
     await once(server.listen(credentials.port, '127.0.0.1'), 'listening');
     return hub;
@@ -64,6 +67,25 @@ export class Hub {
     };
   }
 
+  #meet(socket: Duplex): void {
+    const dismiss = (stranger: Duplex) => {
+      this.#endWait(stranger);
+      stranger.destroy();
+    };
+    const [oldest] = this.#strangers.keys();
+    if (oldest && this.#strangers.size >= limits.hubStrangers) dismiss(oldest);
+    this.#strangers.set(
+      socket,
+      this.#clock.after(limits.handshakeMs, () => dismiss(socket)),
+    );
+    socket.on('close', () => this.#endWait(socket));
+  }
+
+  #endWait(socket: Duplex): void {
+    this.#strangers.get(socket)?.();
+    this.#strangers.delete(socket);
+  }
+
   /** A page that reaches this port under another name has rebound that name's address. */
   #addressedHere(request: IncomingMessage): boolean {
     return request.headers.host === `127.0.0.1:${this.#credentials.port}`;
@@ -79,6 +101,7 @@ export class Hub {
     const origin = this.#tabOrigin(request);
     if (request.url === '/tab' && origin) {
       return (socket) => {
+        this.#endWait(request.socket);
         adopt(socket, (tab) => this.#board.admitTab(tab, { audience: origin, origin }));
         this.#beat();
       };
@@ -86,10 +109,9 @@ export class Hub {
     // Browsers always send an Origin, so no page can pose as a bridge.
     if (request.url === '/bridge' && request.headers.origin === undefined && this.#addressedHere(request)) {
       return (socket) => {
-        const cancelDeadline = this.#clock.after(limits.handshakeMs, () => socket.terminate());
         socket.on('error', () => socket.terminate());
         checkFollower(socket, this.#credentials, (origins) => {
-          cancelDeadline();
+          this.#endWait(request.socket);
           adopt(socket, (follower) => this.admitBridge(follower, origins, true));
         });
       };

@@ -1,5 +1,6 @@
 // Real sockets to hubs and the relay, and what the browser lets a page know about its access to loopback.
 import { systemClock } from '../../protocol/clock.ts';
+import { isLoopback } from '../../protocol/loopback.ts';
 import { Line, type LineListener } from '../../switchboard/line.ts';
 import type { Network } from '../link/finder.ts';
 import type { Account } from './account.ts';
@@ -11,8 +12,7 @@ export async function loopbackAccess(): Promise<LoopbackAccess> {
   const status = await navigator.permissions
     .query({ name: 'loopback-network' as PermissionName })
     .catch(() => undefined);
-  const pageIsLocal = /^(127\.0\.0\.1|\[::1\]|(.+\.)?localhost)$/.test(location.hostname);
-  return !status || (status.state === 'prompt' && pageIsLocal) ? 'free' : status.state;
+  return !status || (status.state === 'prompt' && isLoopback(new URL(location.href))) ? 'free' : status.state;
 }
 
 /** Safari treats loopback as mixed content, and a page cannot tell that from a port where nothing listens. */
