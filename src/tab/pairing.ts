@@ -50,6 +50,8 @@ export class Pairing {
   #reportedPage = '';
   #cancelDecline: Cancel | undefined;
   #cancelAccountWatch: Cancel | undefined;
+  /** Ends the export of tools to in-browser agents. */
+  #exported: AbortController | undefined;
   readonly #unsubscribe: () => void;
   readonly #accountChanged = () => void this.#verdict();
 
@@ -133,6 +135,7 @@ export class Pairing {
     if (this.gate.busy) clock.after(0, close);
     else close();
     this.gate.halt(why);
+    this.#exported?.abort();
     this.#setting.ended(this, how);
   }
 
@@ -224,7 +227,16 @@ export class Pairing {
       session,
     );
     this.#keep({ grant: welcome.resume, port, shared, expires });
+    if (consent.inBrowserAgents) this.#exportTools();
     this.#setting.changed();
+  }
+
+  #exportTools(): void {
+    if (this.#exported?.signal.aborted === false) return;
+    this.#exported = new AbortController();
+    const { signal } = this.#exported;
+    const { registry } = this.#setting.app;
+    void import('./webmcp/export.ts').then(({ exportTools }) => exportTools(registry, this.gate, signal));
   }
 
   #lost(): void {
@@ -241,6 +253,8 @@ export class Pairing {
     this.#cancelDecline = clock.after(limits.awayMs, () => {
       this.#cancelDecline = clock.after(this.record.expires - Date.now(), () => this.end('tab'));
       this.status = 'dormant';
+      // With no chip there is no Pause, so in-browser agents lose the tools too.
+      this.#exported?.abort();
       this.#share({ quiet: true });
       this.#setting.changed();
     });
