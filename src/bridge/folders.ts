@@ -48,7 +48,7 @@ export class Folders {
       );
     }
     await access(real, constants.R_OK).catch(failed);
-    const { default: mime } = await import('mime/lite');
+    const { default: mime } = await import('mime');
     const name = basename(written);
     const type = mime.getType(name) ?? 'application/octet-stream';
     return { name, type, size: found.size, chunks: readChunks(real, found) };

@@ -1,19 +1,16 @@
 // JSON Schema in the plain form that all clients accept. It may allow more than the original, which
 // is the one that the tab validates against.
 import { limits } from '../protocol/limits.ts';
+import { holdsList, holdsMap, holdsSchema, isObject, wantedFor } from '../protocol/schema-keywords.ts';
 import type { JsonSchema } from '../protocol/tools.ts';
 
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+export { isObject };
 
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 export const propertiesOf = (schema: JsonSchema): Record<string, unknown> =>
   isObject(schema.properties) ? schema.properties : {};
 
-const holdsSchema = new Set(['items', 'additionalProperties', 'propertyNames', 'contains']);
-const holdsList = new Set(['anyOf', 'oneOf', 'allOf', 'prefixItems']);
-const holdsMap = new Set(['properties', 'patternProperties']);
 /** Definitions get inlined. A condition goes, since loosening its parts would tighten the whole. */
 const dropped = /^(\$.*|definitions|not|if|then|else|dependen.*|unevaluated.*|additionalItems)$/;
 
@@ -38,7 +35,10 @@ function inline(root: JsonSchema): JsonSchema {
     if (!isObject(target)) return {};
     room ??= Math.min(limits.toolBytes, maxGrowth * JSON.stringify(root).length);
     const affordable = !open.has(target) && depth < limits.depth / 4 && room > 0;
-    if (!affordable) return typeof target.type === 'string' ? withItems({ type: target.type }) : {};
+    if (!affordable)
+      return typeof target.type === 'string' && !wantedFor('type', target.type)
+        ? withItems({ type: target.type })
+        : {};
     room -= JSON.stringify(target).length;
     open.add(target);
     const inlined = visit(target, depth + 1);
@@ -50,7 +50,7 @@ function inline(root: JsonSchema): JsonSchema {
     if (!isObject(schema)) return {};
     const child = (value: unknown) => visit(value, depth + 1);
     const entries = Object.entries(schema).flatMap(([key, value]): [string, unknown][] => {
-      if (dropped.test(key) || isNoise(key, value)) return [];
+      if (dropped.test(key) || isNoise(key, value) || wantedFor(key, value)) return [];
       if (key === 'additionalProperties' && value === false) return [[key, value]];
       // Before draft 2020-12, a tuple was a list under `items`.
       if (key === 'items' && Array.isArray(value)) return [['prefixItems', value.map(child)]];

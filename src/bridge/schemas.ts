@@ -2,8 +2,9 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import { tooDeep } from '../protocol/depth.ts';
 import type { ToolDescriptor } from '../protocol/messages.ts';
+import { isObject, schemaProblem } from '../protocol/schema-keywords.ts';
 import { type Effect, type FileSpec, fixedToolNames, type JsonSchema } from '../protocol/tools.ts';
-import { isObject, listOf, plainSchema, propertiesOf } from './plain-schema.ts';
+import { listOf, plainSchema, propertiesOf } from './plain-schema.ts';
 
 const annotations: Record<Effect, Tool['annotations']> = {
   read: { readOnlyHint: true },
@@ -50,32 +51,50 @@ function asMcpTool(descriptor: ToolDescriptor): Tool {
 }
 
 /**
- * Several clients send objects, numbers and booleans as JSON text. This parses such an argument, once,
+ * Several clients send objects, numbers and booleans as JSON text. This parses such a value, at any depth,
  * where the published schema rules out a string. With nothing to do, it returns `args` itself.
  */
-export function reviveArguments(
-  inputSchema: JsonSchema,
-  args: Record<string, unknown>,
-): Record<string, unknown> {
-  const properties = propertiesOf(inputSchema);
-  let revived = args;
-  for (const name in args) {
-    const text = args[name];
-    if (typeof text !== 'string') continue;
-    const schema = Object.hasOwn(properties, name) ? properties[name] : inputSchema.additionalProperties;
-    if (allows(schema, 'string')) continue;
-    const value = parsed(text);
-    if (value === undefined || !allows(schema, typeOf(value)) || tooDeep(value)) continue;
-    if (revived === args) revived = { ...args };
-    revived[name] = value;
+export const reviveArguments = (inputSchema: JsonSchema, args: Record<string, unknown>) =>
+  revive(inputSchema, args) as Record<string, unknown>;
+
+function revive(schema: unknown, value: unknown): unknown {
+  if (!isObject(schema)) return value;
+  if (typeof value === 'string') {
+    const meant = allows(schema, 'string') ? undefined : parsed(value);
+    return meant === undefined || !allows(schema, typeOf(meant)) || tooDeep(meant)
+      ? value
+      : revive(schema, meant);
+  }
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(schema.anyOf)) {
+    // With several branches that could fit, there is no telling which was meant.
+    const [branch, another] = schema.anyOf.filter((each) => allows(each, typeOf(value)));
+    return another ? value : revive(branch, value);
+  }
+  let revived = value;
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    const member = Reflect.get(value, key);
+    const meant = revive(memberSchema(schema, key), member);
+    if (meant === member) continue;
+    if (revived === value) revived = Array.isArray(value) ? [...value] : { ...value };
+    Reflect.set(revived, key, meant);
   }
   return revived;
+}
+
+function memberSchema(schema: JsonSchema, key: string | number): unknown {
+  if (typeof key === 'number') return listOf(schema.prefixItems)[key] ?? schema.items;
+  const properties = propertiesOf(schema);
+  if (Object.hasOwn(properties, key)) return properties[key];
+  return schema.patternProperties ? undefined : schema.additionalProperties;
 }
 
 function parsed(text: string): unknown {
   try {
     const value: unknown = JSON.parse(text);
-    return typeof value === 'number' && !Number.isFinite(value) ? undefined : value;
+    // A long id would silently become its neighbour.
+    const rounded = /^\s*-?\d+\s*$/.test(text) && !Number.isSafeInteger(value);
+    return typeof value === 'number' && (rounded || !Number.isFinite(value)) ? undefined : value;
   } catch {
     return undefined;
   }
@@ -112,6 +131,8 @@ export function clientProblems(tools: ToolDescriptor[]): string[] {
 
 function toolProblems(tool: ToolDescriptor): string[] {
   const problems: string[] = [];
+  const malformed = schemaProblem(tool.input);
+  if (malformed) problems.push(`Every call will fail, because ${malformed}.`);
   if (tool.name.length > 40) {
     problems.push("Cursor refuses 60 characters with the server's name, so keep the name to 40.");
   }

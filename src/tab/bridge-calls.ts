@@ -1,13 +1,15 @@
 // Takes a bridge's call through the gate, and supplies what only that caller has: files, progress, a reply.
+import { StreamLost } from '../protocol/channel.ts';
 import { systemClock } from '../protocol/clock.ts';
 import { asFailure, Failure } from '../protocol/failure.ts';
 import { limits } from '../protocol/limits.ts';
 import type { Account } from './browser/account.ts';
 import { answerOf } from './gate/answers.ts';
+import { wordsOf } from './gate/faults.ts';
 import type { Call, Gate } from './gate/gate.ts';
 import { startImport } from './gate/imports.ts';
 import type { Endpoint } from './link/endpoint.ts';
-import type { CallMessage, Execution } from './link/runs.ts';
+import type { Answer, CallMessage, Execution } from './link/runs.ts';
 
 export interface CallSetting {
   gate: Gate;
@@ -69,7 +71,9 @@ const fileFetcher =
         reader.cancel().catch(() => {});
       }
     } catch (error) {
-      const { code, detail } = asFailure(error, 'file-failed');
+      // The link is still up, or the transfer would have started over.
+      const cutShort = error instanceof StreamLost && 'The file changed, or could not be read to its end.';
+      const { code, detail } = asFailure(cutShort || error, 'file-failed');
       throw new Failure(code, code === 'file-failed' ? `${detail} The tool did not run.` : detail);
     }
   };
@@ -78,28 +82,31 @@ export function execute({ id, tool, args, confirm, budget }: CallMessage, settin
   const { gate, endpoint } = setting;
   const blockedBefore = setting.blockedTabs();
   const actions: (() => unknown)[] = [];
-  const { value, abort } = gate.pass({
+  const { value, abort, spoil } = gate.pass({
     tool,
     args,
     confirm: confirm === true,
     caller: 'bridge',
     afterReply: (action) => void actions.push(action),
     fetchFile: fileFetcher(id, setting),
-    progress: (done, total, note) =>
-      endpoint.tell({
-        t: 'progress',
-        id,
-        done,
-        total: Number.isFinite(total) ? total : undefined,
-        note: note && String(note),
-      }),
+    progress: (done, total, note) => endpoint.tell({ t: 'progress', id, done, total, note }),
   });
   const answer = value.then(async (returned) => {
     const relayed = endpoint.connection.link?.source === 'relay';
-    const made = await answerOf(returned, {
-      bytes: budget,
-      imageBytes: relayed ? limits.relayImageBytes : budget,
-    });
+    let made: Answer;
+    try {
+      made = await answerOf(returned, {
+        bytes: budget,
+        imageBytes: relayed ? limits.relayImageBytes : budget,
+      });
+    } catch (error) {
+      const failure =
+        error instanceof Failure
+          ? error
+          : new Failure('tool-failed', `It ran, but its result could not be read. ${wordsOf(error)}`);
+      spoil(failure);
+      throw failure;
+    }
     if (setting.blockedTabs() > blockedBefore) made.content.push({ type: 'text', text: blockedTabNote });
     if (actions.length > 0) made.after = () => runAfterReply(actions);
     return made;

@@ -26,14 +26,20 @@ interface Destination {
   abort(): unknown;
 }
 
-function checked(block: unknown): Block {
+/** An export reports its progress once for each of these. */
+const progressBytes = 4 * 1024 * 1024;
+
+function checked(block: unknown, at: number): Block {
   const { type, text } = Object(block);
   if (type === 'text' && typeof text === 'string' && Object.keys(Object(block)).length === 2)
     return { type, text };
   // Images and audio must come as attachments, which the tab has fitted to the limits.
   if (!tooDeep(block) && isSpecType.ContentBlock(block) && type !== 'image' && type !== 'audio')
     return block as Block;
-  throw new Failure('tool-failed', 'It ran, but returned a content block that MCP does not define.');
+  throw new Failure(
+    'tool-failed',
+    `It ran, but block ${at + 1} of its result is not as MCP defines it. The app's author must mend this.`,
+  );
 }
 
 export function plainReply({ content, structured, isError }: Result, attached?: Map<number, Block>): Reply {
@@ -42,7 +48,11 @@ export function plainReply({ content, structured, isError }: Result, attached?: 
   }
   if (tooDeep(structured))
     throw new Failure('too-large', `The tool ran, but its result nests over ${limits.depth} deep.`);
-  return { content: content.map((block, at) => attached?.get(at) ?? checked(block)), structured, isError };
+  return {
+    content: content.map((block, at) => attached?.get(at) ?? checked(block, at)),
+    structured,
+    isError,
+  };
 }
 
 function inMemory({ type: mimeType }: Attachment, as: 'text' | 'image' | 'audio'): Destination {
@@ -61,10 +71,13 @@ function onDisk({ name = '', size, type }: Attachment, { folders, progress }: Co
   const opening = folders.createExport(name);
   opening.catch(() => {});
   let done = 0;
+  let reported = 0;
   return {
     async write(chunk) {
       await (await opening).write(chunk);
       done += chunk.length;
+      if (done - reported < progressBytes) return;
+      reported = done;
       progress({ done, total: size, note: `Saving ${name}` });
     },
     async finish() {
@@ -98,10 +111,12 @@ export async function collectReply(
   collection: Collection,
 ): Promise<Reply> {
   const held = attachments.reduce((sum, { as, size }) => sum + (as === 'file' ? 0 : size), 0);
-  const overSize = held > collection.budget || attachments.some(({ size }) => size > limits.fileBytes);
-  if (overSize || attachments.length > limits.resultBlocks) {
-    throw new Failure('too-large', 'The tool ran, but its result is over the limit.');
-  }
+  const over =
+    (held > collection.budget && '--max-result') ||
+    (attachments.some(({ size }) => size > limits.fileBytes) &&
+      `the ${limits.fileBytes} bytes that a file may have`) ||
+    (attachments.length > limits.resultBlocks && `${limits.resultBlocks} blocks`);
+  if (over) throw new Failure('too-large', `The tool ran, but its result is over ${over}.`);
   const parts = attachments.map((attachment) => ({
     attachment,
     destination:
@@ -118,8 +133,8 @@ export async function collectReply(
   } catch (error) {
     for (const { attachment } of parts) collection.channel.refuse(attachment.stream, error);
     await Promise.all(parts.map(({ destination }) => destination.abort()));
-    if (error instanceof StreamLost) throw error;
     const { code, detail } = asFailure(error, 'file-failed');
-    throw new Failure(code, `The tool ran, but its result could not be kept. ${detail}`);
+    const why = `The tool ran, but its result could not be kept. ${detail}`;
+    throw error instanceof StreamLost ? new StreamLost(why) : new Failure(code, why);
   }
 }

@@ -4,6 +4,9 @@ import type { Activity } from '../view.ts';
 
 const kept = 100;
 const previewLength = 400;
+/** A tool may report from a tight loop. After the first few reports, one is taken in each such interval. */
+const freeReports = 20;
+const reportMs = 50;
 
 type Progress = NonNullable<Extract<Activity['state'], { is: 'running' }>['progress']>;
 
@@ -55,11 +58,21 @@ export class ActivityLog {
     // A call that is still running stays in sight, however many come after it.
     if (this.#entries.get(id - kept)?.state.is === 'ended') this.#entries.delete(id - kept);
     this.onChange();
+    let reports = 0;
     return {
-      progress: (progress: Progress) => {
-        if (entry.state.is === 'ended') return;
+      /** Returns the report in its proper types, or undefined if it is dropped. */
+      progress: (done: number, total: unknown, message: unknown): Progress | undefined => {
+        if (entry.state.is === 'ended' || !Number.isFinite(done)) return;
+        if (reports >= freeReports + Math.abs(this.#clock.date() - startedAt) / reportMs) return;
+        reports++;
+        const progress = {
+          done,
+          total: Number.isFinite(total) ? Number(total) : undefined,
+          message: typeof message === 'string' ? message.slice(0, previewLength) : undefined,
+        };
         entry.state = { is: 'running', progress };
         this.onChange();
+        return progress;
       },
       end: (outcome: string) => {
         entry.state = { is: 'ended', outcome, ms: Math.max(0, this.#clock.date() - startedAt) };

@@ -3,6 +3,8 @@ import { encode } from '../../protocol/bytes.ts';
 import { Failure, messageOf } from '../../protocol/failure.ts';
 import { limits } from '../../protocol/limits.ts';
 import type { Answer } from '../link/runs.ts';
+import { appFault, notLoaded, wordsOf } from './faults.ts';
+import { exactJson } from './json.ts';
 
 export interface Budget {
   /** For the encoded reply. */
@@ -28,35 +30,25 @@ interface McpResult {
   isError?: unknown;
 }
 
-/** Strict, because an app's own data may well have a `content` list. */
-function isMcpResult(value: unknown): value is McpResult {
-  const { content } = Object(value);
-  return (
-    Array.isArray(content) &&
-    content.every((block) => blockTypes.includes(block?.type)) &&
-    Object.keys(Object(value)).every((key) => resultKeys.includes(key))
-  );
-}
+const unusable = (why: string) => appFault('A tool ran, but returned something unusable.', why);
 
-const unusable = (why: string) =>
-  new Failure('tool-failed', `It ran, but returned something unusable. ${why}`);
+/** Strict, because an app's own data may well have a `content` list. Throws for one that is plainly botched. */
+function isMcpResult(value: unknown): value is McpResult {
+  if (typeof value !== 'object' || value === null || !('content' in value)) return false;
+  if (!Object.keys(value).every((key) => resultKeys.includes(key))) return false;
+  const { content } = value;
+  const meant = 'isError' in value || 'structuredContent' in value;
+  if (Array.isArray(content) && content.every((block) => blockTypes.includes(block?.type)))
+    return meant || content.length > 0;
+  if (meant) throw unusable(`An MCP result's content must list blocks of type ${blockTypes.join(', ')}.`);
+  return false;
+}
 
 function toJson(value: unknown): string {
   try {
-    const json: string | undefined = JSON.stringify(value);
-    if (json === undefined) throw new Error(`A ${typeof value} is not JSON.`);
-    // A Map, a Set, a Promise or an element would pass silently as {}.
-    if (json.includes('{}')) {
-      JSON.stringify(value, (_key, each) => {
-        const kind =
-          typeof each === 'object' && each ? Object.prototype.toString.call(each).slice(8, -1) : 'Object';
-        if (kind !== 'Object' && kind !== 'Array') throw new Error(`A ${kind} is not JSON.`);
-        return each;
-      });
-    }
-    return json;
+    return exactJson(value);
   } catch (error) {
-    throw unusable(messageOf(error));
+    throw unusable(wordsOf(error));
   }
 }
 
@@ -92,7 +84,7 @@ async function blobPart(blob: Blob, imageBytes: number): Promise<Part> {
   if (type.startsWith('audio/')) return { as: 'audio', type, size, read: () => slices(blob) };
   if (!type.startsWith('image/'))
     throw unusable('A Blob must have an image or audio type. To export it, return a File.');
-  const { fitImage } = await import('./images.ts');
+  const { fitImage } = await import('./images.ts').catch(notLoaded('The tool ran.'));
   const fitted = await fitImage(blob, imageBytes).catch((error) => {
     throw error instanceof Failure ? error : unusable(`The image could not be read: ${messageOf(error)}`);
   });
@@ -102,12 +94,16 @@ async function blobPart(blob: Blob, imageBytes: number): Promise<Part> {
 function blockPart(block: Record<string, unknown>, imageBytes: number): Part | Promise<Part> {
   const { type, text, data, mimeType } = block;
   if (type === 'text' && typeof text === 'string' && text.length >= inlineText) return textPart(text);
-  if (type !== 'image' && type !== 'audio') return { inline: block };
+  if (type === 'text' && typeof text !== 'string')
+    throw unusable('The text of a text block must be a string.');
+  if (type !== 'image' && type !== 'audio') return { inline: JSON.parse(toJson(block)) };
+  if (typeof mimeType !== 'string' || !mimeType.startsWith(`${type}/`))
+    throw unusable(`An ${type} block needs a mimeType that starts with ${type}/.`);
   try {
     const binary = atob(data as string);
     const bytes = new Uint8Array(binary.length);
     for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-    return blobPart(new Blob([bytes], { type: String(mimeType) }), imageBytes);
+    return blobPart(new Blob([bytes], { type: mimeType }), imageBytes);
   } catch {
     throw unusable(`The data of an ${type} block must be base64.`);
   }
@@ -121,7 +117,7 @@ function assemble(parts: Part[], budget: Budget): Answer {
   if (size > budget.bytes) {
     throw new Failure(
       'too-large',
-      `The tool ran, but its result of ${size} bytes is over the limit of ${budget.bytes}.`,
+      `The tool ran, but its result of ${size} bytes is over the ${budget.bytes} that --max-result leaves for it.`,
     );
   }
   return { ...answer, attachments };
@@ -139,11 +135,12 @@ async function fromMcpResult(
   const others = images > 0 ? encode(toJson(content.filter(({ type }) => type !== 'image'))).length : 0;
   const room = roomForImages(budget, others, images);
   const parts = await Promise.all(content.map(async (block) => blockPart(block, room)));
-  if (structuredContent !== undefined && parts.every((_, at) => content[at]?.type !== 'text')) {
-    parts.push(textPart(toJson(structuredContent)));
-  }
-  // Some clients show the model nothing but the structured content when there is any.
-  const structured = images > 0 ? undefined : structuredContent;
+  const json = structuredContent === undefined ? undefined : toJson(structuredContent);
+  // Some clients show the model nothing but the structured content when there is any, so beside images it goes as text.
+  const structured = json === undefined || images > 0 ? undefined : JSON.parse(json);
+  const hasText = content.some(({ type }) => type === 'text');
+  if (json !== undefined && !(images > 0 ? content.some(({ text }) => text === json) : hasText))
+    parts.push(textPart(json));
   return { ...assemble(parts, budget), structured, isError: isError === true || undefined };
 }
 

@@ -1,18 +1,20 @@
 // The one way to a tool's `run`, for the bridge and for in-browser agents alike:
 // paused, scope, role, input, consent, files, and then all that can change, once more.
-import type { Clock } from '../../protocol/clock.ts';
-import { Failure, messageOf } from '../../protocol/failure.ts';
+import type { Cancel, Clock } from '../../protocol/clock.ts';
+import { Failure } from '../../protocol/failure.ts';
 import type { FileSpec } from '../../protocol/tools.ts';
 import type { App } from '../create.ts';
 import type { Registered } from '../registry.ts';
-import { ToolError } from '../tool-error.ts';
 import type { Consent, FileReference, RunContext, Tool } from '../types.ts';
 import type { Activity, Question } from '../view.ts';
 import { ActivityLog } from './activity.ts';
+import { appFault, failureOf, hookFailure } from './faults.ts';
 import { checkInput } from './input.ts';
+import { showable } from './json.ts';
+import { RestorePointSaves } from './restore-points.ts';
 
-const restorePointName = 'Before AI agent changes';
-const longestDetail = 4000;
+/** How often a call that waits is checked again. The app has no way to say that its page has changed. */
+const watchMs = 250;
 
 /** What the person and their server allow at this moment. */
 export interface Standing {
@@ -52,35 +54,66 @@ export interface Passage {
   /** What `run` returned. Rejects with a `Failure`. */
   value: Promise<unknown>;
   abort(why: Failure): void;
+  /** Corrects the activity list, when what `run` returned proves unusable. */
+  spoil(why: Failure): void;
 }
+
+type Fields = Record<string, unknown>;
 
 /** Settles as `work` does, but rejects as soon as the call is stopped. */
 function unlessStopped<Value>(work: Value | Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise((resolve, reject) => {
+    Promise.resolve(work).then(resolve, reject);
     signal.throwIfAborted();
     signal.addEventListener('abort', () => reject(signal.reason));
-    Promise.resolve(work).then(resolve, reject);
   });
 }
 
-function failureOf(error: unknown): Failure {
-  if (error instanceof Failure) return error;
-  return new Failure(
-    error instanceof ToolError ? error.code : 'tool-failed',
-    messageOf(error).slice(0, longestDetail),
-  );
+function fromApp<Value>(hook: string, ask: () => Value): Value {
+  try {
+    return ask();
+  } catch (error) {
+    throw hookFailure(hook, error);
+  }
+}
+
+function summaryOf(tool: Tool, input: Fields): string {
+  const hook = `describe() of ${tool.name}`;
+  const summary = fromApp(hook, () => tool.describe?.(input as never)) || tool.title || tool.description;
+  if (typeof summary !== 'string') throw appFault(`${hook} must return a string at once, so nothing ran.`);
+  return summary;
+}
+
+async function run(tool: Tool, input: Fields, context: RunContext): Promise<unknown> {
+  const { signal } = context;
+  const reads = tool.effect === 'read';
+  try {
+    const work = tool.run(input as never, context);
+    // What a read sees after Pause stays in the tab. A write is awaited, so that the agent learns its outcome.
+    return await (reads && work instanceof Promise ? unlessStopped(work, signal) : work);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    const { code } = signal.reason;
+    if (reads) throw code === 'not-attached' ? new Failure('interrupted') : signal.reason;
+    throw new Failure(
+      code === 'paused' ? code : 'outcome-unknown',
+      'The tool had started and was told to stop, so it may have done part of its work.',
+    );
+  }
 }
 
 export class Gate {
   readonly activity: ActivityLog;
   readonly #app: App;
   readonly #authority: Authority;
+  readonly #clock: Clock;
   readonly #underWay = new Set<AbortController>();
-  readonly #restorePoints = new Map<string, Promise<unknown>>();
+  readonly #restorePoints = new RestorePointSaves();
 
   constructor(app: App, authority: Authority, clock: Clock) {
     this.#app = app;
     this.#authority = authority;
+    this.#clock = clock;
     this.activity = new ActivityLog(clock);
   }
 
@@ -95,13 +128,12 @@ export class Gate {
       signal: control.signal,
       afterReply: call.afterReply,
       progress(done, total, message) {
-        if (!Number.isFinite(done) || control.signal.aborted) return;
-        entry.progress({ done, total, message });
-        call.progress(done, total, message);
+        const report = control.signal.aborted ? undefined : entry.progress(done, total, message);
+        if (report) call.progress(report.done, report.total, report.message);
       },
     };
     this.#underWay.add(control);
-    const value = this.#admitAndRun(call, context).then(
+    const value = this.#admitAndRun(call, context, control).then(
       (returned) => {
         this.#underWay.delete(control);
         entry.end('done');
@@ -114,7 +146,7 @@ export class Gate {
         throw failure;
       },
     );
-    return { value, abort: (why) => control.abort(why) };
+    return { value, abort: (why) => control.abort(why), spoil: (why) => entry.end(why.code) };
   }
 
   /** Withdraws every question, and tells every running tool to stop. */
@@ -122,57 +154,90 @@ export class Gate {
     for (const control of this.#underWay) control.abort(why);
   }
 
-  async #admitAndRun(call: Call, context: RunContext): Promise<unknown> {
-    const { signal } = context;
+  async #admitAndRun(call: Call, context: RunContext, control: AbortController): Promise<unknown> {
+    const { signal } = control;
     const document = this.#document();
     await this.#authority.refresh();
     const registered = this.#app.registry.tools.get(call.tool);
     if (!registered) throw new Failure('unknown-tool', `This page does not offer ${call.tool}.`);
     const { tool } = registered;
-    const recheck = () => this.#check(call, registered, document, signal);
+    let question: { summary: string; input: Fields } | undefined;
+    const recheck = () => {
+      const standing = this.#check(call, registered, document, signal);
+      // The person's yes covers what they were shown, and no more.
+      if (question && summaryOf(tool, question.input) !== question.summary)
+        throw new Failure('page-changed', 'The call would no longer do what the question said.');
+      return standing;
+    };
 
-    const standing = recheck();
-    const { fields, references } = await checkInput(registered, call.args);
+    const { session, agent, consent } = recheck();
+    const checking = checkInput(registered, call.args);
+    const checked = checking instanceof Promise ? await unlessStopped(checking, signal) : checking;
+    const { references } = checked;
+    let input = checked.fields;
 
-    if (tool.effect === 'destructive' || tool.effect === 'needs-click') {
-      const { restorePoint } = this.#app.options;
-      const unasked =
-        tool.effect === 'destructive' && restorePoint && standing.consent.destructive === 'restore-point';
-      if (unasked && !call.confirm) throw new Failure('confirm-required');
-      if (!unasked) await this.#ask(call, tool, { ...fields, ...references }, standing, signal);
-      if (tool.effect === 'destructive' && restorePoint) {
-        recheck();
-        await unlessStopped(this.#saveRestorePoint(`${standing.session}:${document}`), signal);
-      }
+    const restorePoint = tool.effect === 'destructive' ? this.#app.options.restorePoint : undefined;
+    const unasked = restorePoint && consent.destructive === 'restore-point';
+    if (unasked && !call.confirm) throw new Failure('confirm-required');
+
+    if (!unasked && (tool.effect === 'destructive' || tool.effect === 'needs-click')) {
+      recheck();
+      const shown = { ...input, ...references };
+      question = { summary: summaryOf(tool, shown), input: shown };
+      const asked = {
+        agent: call.caller === 'bridge' ? agent : undefined,
+        tool: tool.name,
+        effect: tool.effect,
+        summary: question.summary,
+        arguments: showable(shown),
+      };
+      await this.#watch(this.#authority.ask(asked, signal), recheck, control);
     }
-
+    if (restorePoint) {
+      await this.#authority.refresh();
+      recheck();
+      const saving = this.#restorePoints.ensure(restorePoint, `${session}:${document}`, signal);
+      await this.#watch(saving, recheck, control);
+    }
     for (const [field, from] of Object.entries(references)) {
       await this.#authority.refresh();
       recheck();
-      fields[field] = await unlessStopped(
-        call.fetchFile(field, from, tool.files?.[field] ?? {}, context),
-        signal,
-      );
+      const fetching = call.fetchFile(field, from, tool.files?.[field] ?? {}, context);
+      input = { ...input, [field]: await this.#watch(fetching, recheck, control) };
     }
 
-    // Nothing may come between this check and `run`.
     await this.#authority.refresh();
+    // Nothing may come between this check and `run`.
     recheck();
+    return run(tool, input, context);
+  }
+
+  /** Awaits a slow step, and stops the call as soon as it could no longer pass. */
+  async #watch<Value>(
+    step: Promise<Value>,
+    recheck: () => unknown,
+    control: AbortController,
+  ): Promise<Value> {
+    const look = () => {
+      try {
+        recheck();
+        cancel = this.#clock.after(watchMs, look);
+      } catch (error) {
+        control.abort(error);
+      }
+    };
+    let cancel: Cancel = this.#clock.after(watchMs, look);
     try {
-      return await tool.run(fields as Parameters<Tool['run']>[0], context);
-    } catch (error) {
-      if (!signal.aborted) throw error;
-      const code = signal.reason.code === 'paused' ? 'paused' : 'outcome-unknown';
-      throw new Failure(
-        code,
-        'The tool had started and was told to stop, so it may have done part of its work.',
-      );
+      return await unlessStopped(step, control.signal);
+    } finally {
+      cancel();
     }
   }
 
   /** Without restore points, the app has not said what a document is, so the address stands in. */
   #document(): string {
-    return this.#app.options.restorePoint?.document() ?? globalThis.location?.href;
+    const { restorePoint } = this.#app.options;
+    return fromApp('restorePoint.document()', () => restorePoint?.document()) ?? globalThis.location?.href;
   }
 
   #check(call: Call, registered: Registered, document: string, signal: AbortSignal): Standing {
@@ -192,44 +257,14 @@ export class Gate {
     if (this.#app.registry.tools.get(call.tool) !== registered || this.#document() !== document) {
       throw new Failure('page-changed');
     }
-    const allowed = tool.allowed ? tool.allowed() : true;
-    if (allowed !== true) {
-      throw new Failure(
-        'forbidden',
-        typeof allowed === 'string' ? allowed : "The person's role on this page does not allow it.",
-      );
-    }
-    return standing;
-  }
-
-  #ask(
-    call: Call,
-    tool: Tool,
-    input: Record<string, unknown>,
-    { agent }: Standing,
-    signal: AbortSignal,
-  ): Promise<void> {
-    const summary =
-      tool.describe?.(input as Parameters<NonNullable<Tool['describe']>>[0]) ??
-      tool.title ??
-      tool.description;
-    const asker = call.caller === 'bridge' ? agent : undefined;
-    return this.#authority.ask(
-      { agent: asker, tool: tool.name, effect: tool.effect, summary, arguments: call.args },
-      signal,
+    if (!tool.allowed) return standing;
+    const hook = `allowed() of ${tool.name}`;
+    const allowed: unknown = fromApp(hook, () => tool.allowed?.());
+    if (allowed === true) return standing;
+    if (allowed instanceof Promise) throw appFault(`${hook} must answer at once, so nothing ran.`);
+    throw new Failure(
+      'forbidden',
+      (typeof allowed === 'string' && allowed) || "The person's role on this page does not allow it.",
     );
-  }
-
-  /** Concurrent calls share one save. Across reloads and tabs, the app keeps to one for each key. */
-  #saveRestorePoint(key: string): Promise<unknown> {
-    const save = async () => this.#app.options.restorePoint?.save(restorePointName, { key });
-    const saving =
-      this.#restorePoints.get(key) ??
-      save().catch((error) => {
-        this.#restorePoints.delete(key);
-        throw new Failure('restore-point-failed', messageOf(error).slice(0, longestDetail));
-      });
-    this.#restorePoints.set(key, saving);
-    return saving;
   }
 }

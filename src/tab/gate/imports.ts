@@ -44,7 +44,7 @@ export function startImport(
   if (spec.accept && !accepts(spec.accept, facts)) {
     throw new Failure(
       'invalid-input',
-      `${field} takes ${spec.accept}, but ${name} is ${type || 'of no known type'}.`,
+      `${field} takes ${spec.accept}, but ${name} is ${type || 'of no known type'}. Nothing ran.`,
     );
   }
 
@@ -64,6 +64,7 @@ export function startImport(
     finish(): File {
       if (taken !== (facts.size ?? taken))
         throw new Failure('file-failed', `${name} changed while it was being read.`);
+      if (blobs.length > 0) context.progress(taken, taken, `Received ${name}`);
       return new File([...blobs, ...chunks], name, { type });
     },
   };
