@@ -15,6 +15,7 @@ export interface ServeFlags {
   authUrl: string;
   host: string;
   port: number;
+  origin?: string[];
   scope?: string[];
   manifest?: string;
   signIn?: string;
@@ -96,12 +97,12 @@ function exposition(relay: RelayMetrics, events: Map<string, number>): string {
 }
 
 export async function serve(site: URL, flags: ServeFlags): Promise<void> {
-  const { signIn, database, redis, relay, imports } = flags;
+  const { origin: origins, signIn, database, redis, relay, imports } = flags;
   const log = (entry: object) => console.log(JSON.stringify({ time: new Date(), ...entry }));
   const events = new Map<string, number>();
   const server = await createTabwireServer({
     ...(flags.manifest && (await readManifest(site, flags.manifest))),
-    ...{ site, signIn, database, redis, relay, imports },
+    ...{ site, origins, signIn, database, redis, relay, imports },
     authenticate: authenticateBy(flags.authUrl, site),
     scopes: Object.fromEntries((flags.scope ?? []).map(readScope)),
     onEvent(event: ServerEvent) {
