@@ -2,22 +2,13 @@
 import { decode } from '../protocol/bytes.ts';
 import { Failure } from '../protocol/failure.ts';
 import { limits } from '../protocol/limits.ts';
+import { base64 } from './base64.ts';
 import { answerOf } from './gate/answers.ts';
 
 export interface LocalResult {
   content: Record<string, unknown>[];
   structuredContent?: unknown;
   isError?: boolean;
-}
-
-const btoaChunk = 8192;
-
-function base64(bytes: Uint8Array): string {
-  let binary = '';
-  for (let at = 0; at < bytes.length; at += btoaChunk) {
-    binary += String.fromCharCode(...bytes.subarray(at, at + btoaChunk));
-  }
-  return btoa(binary);
 }
 
 export async function localResult(returned: unknown): Promise<LocalResult> {

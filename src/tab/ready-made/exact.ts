@@ -8,7 +8,6 @@ declare const RestrictionTarget: { fromElement(element: Element): Promise<unknow
 
 interface Share {
   track: MediaStreamTrack & { restrictTo(target: unknown): Promise<void> };
-  /** Restricting a track again to the same element never resolves. */
   restrictedTo?: Element | undefined;
 }
 
@@ -132,6 +131,8 @@ async function grab(share: Share, panel: Element, signal: AbortSignal): Promise<
   const video = Object.assign(document.createElement('video'), { muted: true });
   const noFrame = 'the browser gave no picture of the panel';
   try {
+    // A track that nothing consumes makes no frames, and a restriction resolves only with a frame.
+    video.srcObject = new MediaStream([share.track]);
     if (share.restrictedTo !== panel) {
       share.restrictedTo = undefined;
       const target = await RestrictionTarget.fromElement(panel);
@@ -142,7 +143,6 @@ async function grab(share: Share, panel: Element, signal: AbortSignal): Promise<
       await within(frameMs, signal, noFrame, restricted);
       share.restrictedTo = panel;
     }
-    video.srcObject = new MediaStream([share.track]);
     await within(frameMs, signal, noFrame, freshFrame(video));
     if (
       secretsIn(panel).some((secret) => !secrets.includes(secret) || getComputedStyle(secret).opacity !== '0')

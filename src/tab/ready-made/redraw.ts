@@ -1,6 +1,7 @@
 // Draws a part of the page from its elements. It needs no permission, and works in a hidden tab.
 import { createContext, destroyContext, domToForeignObjectSvg } from 'modern-screenshot';
 import { ToolError } from '../tool-error.ts';
+import { embeddedFonts } from './fonts.ts';
 import { restyle, type Styled } from './layout.ts';
 import { PageCopy, type Scene } from './page-copy.ts';
 import { documentIn, isPrivate, maskColour } from './private.ts';
@@ -11,6 +12,8 @@ export interface Drawing {
   unreadable: number;
 }
 
+/** A page's text can hold these, and XML cannot. */
+const notInXml = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 const fetchMs = 5000;
 const greyPixel = `data:image/svg+xml,${encodeURIComponent(
   `<svg xmlns="http://www.w3.org/2000/svg"><rect width="100%" height="100%" fill="${maskColour}"/></svg>`,
@@ -60,10 +63,7 @@ function framed(root: Styled, { root: original, area, panel }: Scene, topLayer: 
 
 /** Not `decode()`, which waits for a frame that a hidden tab never draws. */
 function load(svg: SVGElement): Promise<HTMLImageElement> {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: XML cannot hold these, and a page's text can
-  const xml = new XMLSerializer()
-    .serializeToString(svg)
-    .replace(/[\0-\x08\v\f\x0e-\x1f\p{Cs}\ufffe\uffff]/gu, '');
+  const xml = new XMLSerializer().serializeToString(svg).replace(notInXml, '');
   return new Promise((resolve, reject) => {
     const image = new Image();
     image.onload = () => resolve(image);
@@ -79,12 +79,14 @@ function load(svg: SVGElement): Promise<HTMLImageElement> {
 
 export async function redraw(scene: Scene): Promise<Drawing> {
   const { root, area, scale } = scene;
+  const fonts = await embeddedFonts(root.ownerDocument, fetchMs);
   const page = new PageCopy(scene);
   // Given the root, the library would wait for every image in the page, lazy ones included.
   const context = await createContext<Element>(root.ownerDocument.createElement('div'), {
     width: area.width,
     height: area.height,
     timeout: fetchMs,
+    font: false,
     filter: page.filter,
     onCloneEachNode: page.finish,
     features: { copyScrollbar: false },
@@ -95,7 +97,7 @@ export async function redraw(scene: Scene): Promise<Drawing> {
       },
     },
     async onCloneNode(copy) {
-      // Images and fonts are embedded only if they are inside the root.
+      // Images are embedded only if they are inside the root.
       (copy as Element).append(...page.topLayer);
       for (const [frame, image] of page.frames) {
         const inner = documentIn(frame)?.documentElement;
@@ -107,6 +109,7 @@ export async function redraw(scene: Scene): Promise<Drawing> {
     },
   });
   context.node = root;
+  context.svgStyleElement?.append(fonts);
   // The library reads default styles from a frame. Its own is made in a way that Trusted Types forbid.
   context.sandbox = document.createElement('iframe');
   restyle(context.sandbox, { position: 'fixed', visibility: 'hidden', width: 0, height: 0, border: 0 });
