@@ -12,14 +12,20 @@ export const initialize = {
   clientInfo: { name: 'Raw', version: '1' },
 };
 
-export async function rawBridge(site: Pick<Site, 'url' | 'home'>, args: string[] = [], env: object = {}) {
-  const child = spawn(process.execPath, [cli, site.url, ...args], {
-    env: { TABWIRE_HOME: site.home, ...env },
+const envelope = {
+  'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+  'io.modelcontextprotocol/clientCapabilities': {},
+};
+
+export async function rawBridge(site: Pick<Site, 'url' | 'home'>, generation = 'legacy') {
+  const child = spawn(process.execPath, [cli, site.url], {
+    env: { TABWIRE_HOME: site.home },
   });
   onTestFinished(() => void child.kill('SIGKILL'));
   child.stdin.on('error', () => {});
   const replies = new Map<unknown, any>();
   let lastId = 0;
+  const _meta = generation === 'modern' ? envelope : undefined;
   const bridge = {
     child,
     /** Each line of stdout, which must be JSON. */
@@ -36,7 +42,7 @@ export async function rawBridge(site: Pick<Site, 'url' | 'home'>, args: string[]
     },
     ask: (method: string, params?: object) => bridge.reply(bridge.send(method, params)),
     call: async (name: string, toolArguments: object = {}): Promise<string> =>
-      (await bridge.ask('tools/call', { name, arguments: toolArguments })).result.content[0].text,
+      (await bridge.ask('tools/call', { name, arguments: toolArguments, _meta })).result.content[0].text,
   };
   createInterface(child.stdout).on('line', (line) => {
     const message = JSON.parse(line);
@@ -46,6 +52,7 @@ export async function rawBridge(site: Pick<Site, 'url' | 'home'>, args: string[]
   child.stderr.on('data', (chunk) => {
     bridge.stderr += chunk;
   });
+  if (generation === 'modern') return bridge;
   await bridge.ask('initialize', initialize);
   child.stdin.write('{"jsonrpc":"2.0","method":"notifications/initialized"}\n');
   return bridge;
