@@ -2,13 +2,15 @@
 // paused, scope, role, input, consent, files, and then all that can change, once more.
 import type { Cancel, Clock } from '../../protocol/clock.ts';
 import { Failure } from '../../protocol/failure.ts';
+import { limits } from '../../protocol/limits.ts';
 import type { FileSpec } from '../../protocol/tools.ts';
 import type { App } from '../create.ts';
 import type { Registered } from '../registry.ts';
-import type { Consent, FileReference, RunContext, Tool } from '../types.ts';
+import type { Consent, FileReference, RunContext } from '../types.ts';
 import type { Activity, Question } from '../view.ts';
 import { ActivityLog } from './activity.ts';
-import { appFault, failureOf, hookFailure } from './faults.ts';
+import { appFault, failureOf } from './faults.ts';
+import { fromApp, run, summaryOf, unlessStopped } from './hooks.ts';
 import { checkInput } from './input.ts';
 import { showable } from './json.ts';
 import { RestorePointSaves } from './restore-points.ts';
@@ -58,49 +60,13 @@ export interface Passage {
   spoil(why: Failure): void;
 }
 
+/** A call's place in line. Calls reach `run` in the order they came, but one that must wait steps aside. */
+interface Turn {
+  ahead: Promise<void>;
+  leave(): void;
+}
+
 type Fields = Record<string, unknown>;
-
-/** Settles as `work` does, but rejects as soon as the call is stopped. */
-function unlessStopped<Value>(work: Value | Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    Promise.resolve(work).then(resolve, reject);
-    signal.throwIfAborted();
-    signal.addEventListener('abort', () => reject(signal.reason));
-  });
-}
-
-function fromApp<Value>(hook: string, ask: () => Value): Value {
-  try {
-    return ask();
-  } catch (error) {
-    throw hookFailure(hook, error);
-  }
-}
-
-function summaryOf(tool: Tool, input: Fields): string {
-  const hook = `describe() of ${tool.name}`;
-  const summary = fromApp(hook, () => tool.describe?.(input as never)) || tool.title || tool.description;
-  if (typeof summary !== 'string') throw appFault(`${hook} must return a string at once, so nothing ran.`);
-  return summary;
-}
-
-async function run(tool: Tool, input: Fields, context: RunContext): Promise<unknown> {
-  const { signal } = context;
-  const reads = tool.effect === 'read';
-  try {
-    const work = tool.run(input as never, context);
-    // What a read sees after Pause stays in the tab. A write is awaited, so that the agent learns its outcome.
-    return await (reads && work instanceof Promise ? unlessStopped(work, signal) : work);
-  } catch (error) {
-    if (!signal.aborted) throw error;
-    const { code } = signal.reason;
-    if (reads) throw code === 'not-attached' ? new Failure('interrupted') : signal.reason;
-    throw new Failure(
-      code === 'paused' ? code : 'outcome-unknown',
-      'The tool had started and was told to stop, so it may have done part of its work.',
-    );
-  }
-}
 
 export class Gate {
   readonly activity: ActivityLog;
@@ -109,6 +75,7 @@ export class Gate {
   readonly #clock: Clock;
   readonly #underWay = new Set<AbortController>();
   readonly #restorePoints = new RestorePointSaves();
+  #line = Promise.resolve();
 
   constructor(app: App, authority: Authority, clock: Clock) {
     this.#app = app;
@@ -133,7 +100,8 @@ export class Gate {
       },
     };
     this.#underWay.add(control);
-    const value = this.#admitAndRun(call, context, control).then(
+    const turn = this.#takeTurn();
+    const value = this.#admitAndRun(call, context, control, turn).then(
       (returned) => {
         this.#underWay.delete(control);
         entry.end('done');
@@ -141,6 +109,7 @@ export class Gate {
       },
       (error) => {
         const failure = failureOf(error);
+        turn.leave();
         this.#underWay.delete(control);
         entry.end(failure.code);
         throw failure;
@@ -154,7 +123,21 @@ export class Gate {
     for (const control of this.#underWay) control.abort(why);
   }
 
-  async #admitAndRun(call: Call, context: RunContext, control: AbortController): Promise<unknown> {
+  #takeTurn(): Turn {
+    const ahead = this.#line;
+    let leave!: Turn['leave'];
+    this.#line = new Promise((resolve) => {
+      leave = () => resolve(ahead);
+    });
+    return { ahead, leave };
+  }
+
+  async #admitAndRun(
+    call: Call,
+    context: RunContext,
+    control: AbortController,
+    turn: Turn,
+  ): Promise<unknown> {
     const { signal } = control;
     const document = this.#document();
     await this.#authority.refresh();
@@ -171,8 +154,11 @@ export class Gate {
     };
 
     const { session, agent, consent } = recheck();
-    const checking = checkInput(registered, call.args);
-    const checked = checking instanceof Promise ? await unlessStopped(checking, signal) : checking;
+    let checked = checkInput(registered, call.args);
+    if (checked instanceof Promise) {
+      // A check that hangs must not hold up the calls behind it for good.
+      checked = await unlessStopped(checked, signal).finally(this.#clock.after(limits.returnMs, turn.leave));
+    }
     const { references } = checked;
     let input = checked.fields;
 
@@ -180,6 +166,12 @@ export class Gate {
     const unasked = restorePoint && consent.destructive === 'restore-point';
     if (unasked && !call.confirm) throw new Failure('confirm-required');
 
+    // Questions queue in this order too, and describe the page as the earlier calls have left it.
+    await turn.ahead;
+    const waitFor = <Value>(step: Promise<Value>) => {
+      turn.leave();
+      return this.#watch(step, recheck, control);
+    };
     if (!unasked && (tool.effect === 'destructive' || tool.effect === 'needs-click')) {
       recheck();
       const shown = { ...input, ...references };
@@ -191,22 +183,23 @@ export class Gate {
         summary: question.summary,
         arguments: showable(shown),
       };
-      await this.#watch(this.#authority.ask(asked, signal), recheck, control);
+      await waitFor(this.#authority.ask(asked, signal));
     }
-    if (restorePoint) {
+    const key = `${session}:${document}`;
+    if (restorePoint && !this.#restorePoints.saved.has(key)) {
       await this.#authority.refresh();
       recheck();
-      const saving = this.#restorePoints.ensure(restorePoint, `${session}:${document}`, signal);
-      await this.#watch(saving, recheck, control);
+      await waitFor(this.#restorePoints.save(restorePoint, key, signal));
     }
     for (const [field, from] of Object.entries(references)) {
       await this.#authority.refresh();
       recheck();
       const fetching = call.fetchFile(field, from, tool.files?.[field] ?? {}, context);
-      input = { ...input, [field]: await this.#watch(fetching, recheck, control) };
+      input = { ...input, [field]: await waitFor(fetching) };
     }
 
     await this.#authority.refresh();
+    turn.leave();
     // Nothing may come between this check and `run`.
     recheck();
     return run(tool, input, context);

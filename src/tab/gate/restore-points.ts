@@ -18,16 +18,15 @@ async function save(app: RestorePoints, key: string): Promise<void> {
 }
 
 export class RestorePointSaves {
-  readonly #saved = new Set<string>();
+  readonly saved = new Set<string>();
   readonly #saving = new Map<string, Promise<void>>();
 
-  async ensure(app: RestorePoints, key: string, signal: AbortSignal): Promise<void> {
-    if (this.#saved.has(key)) return;
+  async save(app: RestorePoints, key: string, signal: AbortSignal): Promise<void> {
     const saving = this.#saving.get(key) ?? save(app, key);
     this.#saving.set(key, saving);
     const forget = () => this.#saving.get(key) === saving && this.#saving.delete(key);
     // A save that never ends must not hold up the calls that come after this one was given up.
     signal.addEventListener('abort', forget);
-    await saving.then(() => this.#saved.add(key)).finally(forget);
+    await saving.then(() => this.saved.add(key)).finally(forget);
   }
 }
