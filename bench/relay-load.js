@@ -23,8 +23,14 @@ export async function startNode(options) {
   const url = (path) => `http://127.0.0.1:${ports[turn++ % ports.length]}/tabwire/${path}`;
   return {
     url,
-    usage: () => (child.send('usage'), heard()),
-    stop: () => (child.kill('SIGKILL'), ended),
+    usage() {
+      child.send('usage');
+      return heard();
+    },
+    stop() {
+      child.kill('SIGKILL');
+      return ended;
+    },
     async ask(method, path, key, body) {
       const asked = request(url(path), { method, headers: { authorization: `Bearer ${key}` } });
       const [reply] = await once(asked.end(JSON.stringify(body)), 'response');

@@ -183,3 +183,12 @@ export async function dump(database: string): Promise<string> {
   await db.destroy();
   return JSON.stringify(rows);
 }
+
+/** One node on a manual clock, with a pipe between a tab and a bridge of ada's. */
+export async function paired(options = {}) {
+  const clock = manualClock();
+  const node = await startNode(options, clock);
+  const session = await node.session('ada');
+  const [tab, bridge] = [await node.dial({ user: 'ada' }), await node.bridge(session)];
+  return { node, clock, session, tab, bridge, ...(await connect(tab, bridge, session.id)) };
+}

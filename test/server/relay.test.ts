@@ -3,17 +3,9 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { limits } from '../../src/protocol/limits.ts';
 import { scratch } from '../support/scratch.ts';
-import { authenticate, connect, dump, manualClock, startNode } from './harness.ts';
+import { authenticate, connect, dump, manualClock, paired, startNode } from './harness.ts';
 
 const ada = { user: 'ada' };
-
-async function paired(options = {}) {
-  const clock = manualClock();
-  const node = await startNode(options, clock);
-  const session = await node.session('ada');
-  const [tab, bridge] = [await node.dial(ada), await node.bridge(session)];
-  return { node, clock, session, tab, bridge, ...(await connect(tab, bridge, session.id)) };
-}
 
 /** Lets one beat pass, and waits until the relay has heard these parties answer it. */
 async function beat(clock: ReturnType<typeof manualClock>, ...parties: any[]) {
@@ -138,31 +130,4 @@ test.each([
   rude.webSocket.send(frame);
   await expect.poll(() => rude.ended).toBe(true);
   await connect(tab, bridge, session.id);
-});
-
-const chunk = new Uint8Array(limits.chunkBytes);
-const sent = ({ webSocket }: any) => new Promise((resolve) => webSocket.ping('', true, resolve));
-
-test('a slow reader loses its pipe at a bounded cost, and the bridge keeps its other tabs', async () => {
-  const { node, session, tab, bridge, far } = await paired();
-  const other = await connect(await node.dial(ada), bridge, session.id);
-  tab.webSocket.pause();
-  while (!far.closed) {
-    far.pipe.send([chunk]);
-    await sent(bridge);
-    await new Promise(setImmediate);
-  }
-  expect(node.server.metrics().bytes).toBeLessThan(3 * limits.queueBytes);
-  other.far.send('still here');
-  await expect.poll(() => other.near.frames).toContain('still here');
-});
-
-test('past its allowance an account is slowed, loses nothing, and slows no other', async () => {
-  const { node, clock, near, far } = await paired({ quotas: { relayBytesPerSecond: 2 * limits.chunkBytes } });
-  for (let count = 0; count < 8; count++) near.pipe.send([chunk]);
-  await expect.poll(() => far.frames.length).toBeGreaterThan(2);
-  const bob = await node.session('bob');
-  await connect(await node.dial({ user: 'bob' }), await node.bridge(bob), bob.id);
-  expect(far.frames.length).toBeLessThan(5);
-  await expect.poll(() => clock.advance(1000).then(() => far.frames.length)).toBe(9);
 });

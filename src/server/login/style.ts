@@ -31,6 +31,7 @@ input[type=text] { width: 100%; padding: 9px 12px; font: inherit; font-weight: 4
 .actions { display: flex; flex-wrap: wrap; justify-content: end; gap: 10px }
 .button { padding: 9px 18px; font: inherit; font-weight: 600; color: inherit; text-decoration: none;
   background: none; border: 1px solid var(--line); border-radius: 9px; cursor: pointer }
+@media (max-width: 420px) { .button { flex: auto; text-align: center } }
 .primary { color: var(--card); background: var(--accent); border-color: var(--accent) }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px }
 `;

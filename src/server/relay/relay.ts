@@ -30,7 +30,12 @@ function refuse(socket: Duplex, { status, body }: Refusal): void {
 
 export class Relay {
   readonly #services: Services;
-  readonly #webSockets = new WebSocketServer({ noServer: true, clientTracking: false, ...webSocketOptions });
+  readonly #webSockets = new WebSocketServer({
+    noServer: true,
+    clientTracking: false,
+    autoPong: false,
+    ...webSocketOptions,
+  });
   readonly #rooms = new Map<string, Room>();
   readonly #context: RoomContext;
   #cancelReview: Cancel | undefined;

@@ -18,6 +18,7 @@ export type Visitor =
 interface Member {
   visitor: Visitor;
   webSocket: WebSocket;
+  socket: Socket;
   receiver: Receiver;
   /** Something has arrived since the last beat. */
   heard: boolean;
@@ -56,10 +57,14 @@ export class Room {
     const { config, totals } = this.#context;
     adopt(webSocket, (socket) => {
       const receiver = this.#connect(socket, visitor);
-      const member = { visitor, webSocket, receiver, heard: true, checkedAt: config.clock.now() };
+      const member = { visitor, webSocket, socket, receiver, heard: true, checkedAt: config.clock.now() };
       this.#members.add(member);
       webSocket.on('pong', () => this.#count(member, 0));
-      webSocket.on('ping', () => this.#count(member, 0));
+      webSocket.on('ping', (data) => {
+        this.#count(member, 0);
+        // Answers must not pile up for a party that reads nothing.
+        if (socket.queued() === 0) webSocket.pong(data);
+      });
       return { frame: (frame) => this.#frame(member, frame), closed: () => this.#leave(member) };
     });
     totals[`${visitor.party}s`]++;
@@ -115,10 +120,10 @@ export class Room {
 
   /** The switchboard bounds each socket's queue. This bounds their sum. */
   #dropSlowReaders(): void {
-    const sockets = Array.from(this.#members, ({ webSocket }) => webSocket);
+    const members = [...this.#members].sort((a, b) => a.socket.queued() - b.socket.queued());
     let queued = 0;
-    for (const webSocket of sockets.sort((a, b) => a.bufferedAmount - b.bufferedAmount)) {
-      queued += webSocket.bufferedAmount;
+    for (const { socket, webSocket } of members) {
+      queued += socket.queued();
       if (queued > limits.relayQueueBytes) webSocket.terminate();
     }
   }
