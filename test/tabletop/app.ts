@@ -1,11 +1,20 @@
 // The real Tabletop server in its own process, and accounts that talk to it as its pages do.
 import { once } from 'node:events';
+import { afterAll, beforeAll } from 'vitest';
 import { WebSocket } from 'ws';
 import { applyPatch } from '../../examples/tabletop/shared/merge-patch.ts';
 import { freePorts } from '../support/site.ts';
 import { launchTabletop } from './launch.js';
 
 export const password = 'correct horse battery';
+
+/** One server for a test file. */
+export function sharedApp() {
+  const app = {} as App;
+  beforeAll(async () => void Object.assign(app, await startApp()));
+  afterAll(() => app.stop?.());
+  return app;
+}
 
 export async function startApp() {
   const [port, bridgePort] = await freePorts(2);
@@ -23,15 +32,13 @@ async function signUp(site: string, name: string) {
       headers: { origin: site, 'content-type': 'application/json', cookie },
       body: JSON.stringify(body),
     });
-  const response = await post('sign-up/email', {
-    name,
-    email: `${crypto.randomUUID()}@example.com`,
-    password,
-  });
+  const email = `${crypto.randomUUID()}@example.com`;
+  const response = await post('sign-up/email', { name, email, password });
   if (!response.ok) throw new Error(await response.text());
   const cookie = response.headers.getSetCookie()[0].split(';')[0];
   const enter = (address: string) => joinRoom(site, address, { cookie, origin: site });
   return {
+    email,
     cookie,
     enter,
     signOut: () => post('sign-out', {}, cookie),

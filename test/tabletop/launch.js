@@ -1,11 +1,12 @@
 // Builds the real Tabletop and runs it in its own process, for the tests and the benchmark.
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { buildTabletop } from '../../examples/tabletop/build.js';
+import { promisify } from 'node:util';
 
+const builder = new URL('../../examples/tabletop/build.js', import.meta.url);
 // Inside the package, where the built server finds `tabwire/server` and its libraries.
 const cache = fileURLToPath(new URL('../../.cache', import.meta.url));
 
@@ -13,7 +14,10 @@ const cache = fileURLToPath(new URL('../../.cache', import.meta.url));
 export async function launchTabletop({ port, bridgePort }) {
   mkdirSync(cache, { recursive: true });
   const folder = mkdtempSync(join(cache, 'tabletop-'));
-  const file = await buildTabletop(folder);
+  // In a process of its own, because under the test runner's NODE_ENV Vite would not build what ships.
+  const build = `(await import(${JSON.stringify(builder)})).buildTabletop(process.argv[1])`;
+  await promisify(execFile)(process.execPath, ['--input-type=module', '-e', build, folder], { env: {} });
+  const file = join(folder, 'server.js');
   const env = { PORT: port, TABLETOP_BRIDGE_PORTS: bridgePort, TABLETOP_DATA: join(folder, 'data') };
 
   async function run() {

@@ -5,7 +5,7 @@ import { emptyGame } from '../../examples/tabletop/server/editor/projects.ts';
 import { sampleGame } from '../../examples/tabletop/server/lobby/sample.ts';
 import { readSettings } from '../../examples/tabletop/server/settings.ts';
 import * as moves from '../../examples/tabletop/server/table/moves.ts';
-import { playerOf, setUp, shuffle, viewOf } from '../../examples/tabletop/server/table/state.ts';
+import { copyOf, playerOf, setUp, shuffle, viewOf } from '../../examples/tabletop/server/table/state.ts';
 import { kinds } from '../../examples/tabletop/shared/game.ts';
 import { boundsOf, overlap } from '../../examples/tabletop/shared/geometry.ts';
 import { applyPatch, diff } from '../../examples/tabletop/shared/merge-patch.ts';
@@ -42,6 +42,7 @@ test('whatever players do, each card is in one place, and hidden ones are in no 
   const move = fc.constantFrom<(table: any, user: any, n: number) => unknown>(
     (table, user) => moves.takeSeat(table, user, {}),
     (table, user) => moves.leaveSeat(table, user),
+    (table, user) => moves.rollDice(table, user, {}),
     (table, user, n) => moves.drawCards(table, user, { deck: 'night', count: (n % 9) + 1 }),
     (table, user, n) => moves.shuffleDeck(table, user, { deck: 'night', gather: n % 2 === 0 }),
     (table, user, n) => moves.playCard(table, user, { card: playerOf(table, user)?.hand[0]?.id ?? cards[n] }),
@@ -50,13 +51,17 @@ test('whatever players do, each card is in one place, and hidden ones are in no 
   const steps = fc.array(fc.tuple(move, fc.constantFrom(...users), fc.nat(23)), { size: 'medium' });
 
   const property = fc.property(steps, (sequence) => {
-    const table = setUp(sampleGame, 'one');
+    let table = setUp(sampleGame, 'one');
     for (const [make, user, n] of sequence) {
+      const [before, text] = [table, JSON.stringify(table)];
       try {
+        table = copyOf(before);
         make(table, user, n);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
+        table = before;
       }
+      expect(JSON.stringify(before)).toBe(text);
       const open = cards.filter((id) => table.pieces[id]);
       const hidden = [...table.decks.night, ...table.players.flatMap(({ hand }) => hand)].map(({ id }) => id);
       expect([...open, ...hidden].sort()).toEqual(cards.toSorted());

@@ -1,16 +1,14 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { type Account, type App, joinRoom, startApp } from './app.ts';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { type Account, joinRoom, sharedApp } from './app.ts';
 
-let app: App;
+const app = sharedApp();
 let host: Account;
 let guest: Account;
 
 beforeAll(async () => {
-  app = await startApp();
   host = await app.signUp('Host');
   guest = await app.signUp('Guest');
 });
-afterAll(() => app?.stop());
 
 const pixel =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';

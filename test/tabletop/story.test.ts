@@ -2,21 +2,16 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import type { Page } from 'puppeteer-core';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { launchChromium, sharedBrowser } from '../support/browser.ts';
 import { press, shown } from '../support/person.ts';
 import { scratch } from '../support/scratch.ts';
-import { type App, startApp } from './app.ts';
+import { sharedApp } from './app.ts';
 import { agentOf, click, connect, makeKey, sees, signUp, textsOf, visit } from './visitor.ts';
 
 // As in a browser whose owner has allowed Tabletop's pop-ups.
 const profile = sharedBrowser(() => launchChromium(['--disable-popup-blocking']));
-let app: App;
-
-beforeAll(async () => {
-  app = await startApp();
-});
-afterAll(() => app?.stop());
+const app = sharedApp();
 
 const flag =
   '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"><path d="M0 0h40v20H0z" fill="red"/></svg>';
@@ -91,7 +86,7 @@ test.each([
     await agent.call('deck_shuffle', { deck: 'crew' });
     const { drawn } = await agent.json('cards_draw', { deck: 'crew', count: 2 });
     await click(guest, 'Draw');
-    await sees(guest, '.hand small').toBe('1 card');
+    await sees(guest, '.hand header small').toBe('1 card');
     const [secret] = await textsOf(guest, '.hand .card b');
     await expect.poll(async () => (await agent.json('table_read')).seats[1].player.cards).toBe(1);
     const seen = await agent.call('table_read');

@@ -23,6 +23,13 @@ export function useAccount(context: BrowserContext, { cookie }: Account) {
   return context.setCookie({ name, value, domain: 'localhost', path: '/' });
 }
 
+/** Opens a page as a new account. */
+export async function newcomer(context: BrowserContext, app: App, path = '/play') {
+  const account = await app.signUp('Host');
+  await useAccount(context, account);
+  return { account, page: await visit(context, app.site + path) };
+}
+
 /** Clicks the first button or link of this name, once it is there and enabled. */
 export async function click(page: Page, name: string, within = '') {
   await page.bringToFront();

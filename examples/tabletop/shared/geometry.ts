@@ -16,17 +16,22 @@ export function sizeOf({ kind, columns = 1, rows = 1 }: Pick<Entity, 'kind' | 'c
   return { width: 140, height: 196 };
 }
 
-export function boundsOf(entities: Entity[]) {
-  if (entities.length === 0) return { left: 0, top: 0, right: 0, bottom: 0 };
-  return {
-    left: Math.min(...entities.map(({ x }) => x)),
-    top: Math.min(...entities.map(({ y }) => y)),
-    right: Math.max(...entities.map((entity) => entity.x + sizeOf(entity).width)),
-    bottom: Math.max(...entities.map((entity) => entity.y + sizeOf(entity).height)),
-  };
+export function boxOf(entity: Entity) {
+  const { width, height } = sizeOf(entity);
+  return { left: entity.x, top: entity.y, right: entity.x + width, bottom: entity.y + height };
 }
 
-export type Bounds = ReturnType<typeof boundsOf>;
+export type Bounds = ReturnType<typeof boxOf>;
+
+export function boundsOf(entities: Entity[]): Bounds {
+  if (entities.length === 0) return { left: 0, top: 0, right: 0, bottom: 0 };
+  return entities.map(boxOf).reduce((a, b) => ({
+    left: Math.min(a.left, b.left),
+    top: Math.min(a.top, b.top),
+    right: Math.max(a.right, b.right),
+    bottom: Math.max(a.bottom, b.bottom),
+  }));
+}
 
 export const overlap = (a: Bounds, b: Bounds) =>
   a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;

@@ -2,7 +2,7 @@
 import { randomInt } from 'node:crypto';
 import type { Checked } from '../../shared/commands.ts';
 import { byId, type Entity, isPlaced } from '../../shared/game.ts';
-import { boundsOf, gap, overlap, type Point, sizeOf } from '../../shared/geometry.ts';
+import { boundsOf, boxOf, gap, overlap, type Point, sizeOf } from '../../shared/geometry.ts';
 import { limits } from '../../shared/limits.ts';
 import { forbidden, invalid, noSeat, notInHand } from '../../shared/refusal.ts';
 import type { Piece, User } from '../../shared/views.ts';
@@ -84,24 +84,18 @@ export function rollDice(table: TableState, user: User, { dice: ids }: Checked<'
     : Object.values(table.pieces).filter(({ kind }) => kind === 'die');
   if (dice.length === 0) invalid('This game has no dice.');
   const rolled = dice.map((die) => {
-    die.value = randomInt(die.sides ?? invalid(`${die.name} is not a die.`)) + 1;
-    die.rolls = (die.rolls ?? 0) + 1;
-    return { id: die.id, value: die.value };
+    const value = randomInt(die.sides ?? invalid(`${die.name} is not a die.`)) + 1;
+    table.pieces[die.id] = { ...die, value, rolls: (die.rolls ?? 0) + 1 };
+    return { id: die.id, value };
   });
-  record(
-    table,
-    player,
-    `rolled ${some(
-      rolled.map(({ value }) => String(value)),
-      20,
-    )}`,
-  );
+  const faces = rolled.map(({ value }) => String(value));
+  record(table, player, `rolled ${some(faces, 20)}`);
   return { rolled };
 }
 
 const seated = (table: TableState, user: User) => playerOf(table, user) ?? forbidden(noSeat);
 
-const pieceOf = (table: TableState, id: string): Piece =>
+const pieceOf = (table: TableState, id: string) =>
   byId(table.pieces, id) ?? invalid(`No piece "${id}" lies on the table. Read the table to see their ids.`);
 
 function deckOf(table: TableState, id: string) {
@@ -114,7 +108,7 @@ function pileFor(table: TableState, deck: Piece, seat: number): Point {
   const step = sizeOf(deck).width + gap;
   const piles = boundsOf(seatNumbers(table).map((each) => ({ ...deck, x: deck.x + each * step })));
   const fixtures = Object.values(table.pieces).filter(isPlaced);
-  const taken = fixtures.some((piece) => overlap(piles, boundsOf([piece])));
+  const taken = fixtures.some((piece) => overlap(piles, boxOf(piece)));
   return taken
     ? { x: deck.x + (seat - 1) * step, y: boundsOf(fixtures).bottom + gap }
     : { x: deck.x + seat * step, y: deck.y };

@@ -1,7 +1,7 @@
 import type { TableView, User } from '../../shared/views.ts';
 import type { Member, Room, RoomContext } from '../room.ts';
 import { drawCards, leaveSeat, movePiece, playCard, rollDice, shuffleDeck, takeSeat } from './moves.ts';
-import { type TableState, viewOf } from './state.ts';
+import { copyOf, type TableState, viewOf } from './state.ts';
 import { loadTable, saveTable } from './tables.ts';
 
 export async function openTable(
@@ -16,7 +16,7 @@ export async function openTable(
   const saved =
     <Input, Result>(move: (table: TableState, user: User, input: Input) => Result) =>
     async (input: Input, { user }: Member) => {
-      const next = structuredClone(table);
+      const next = copyOf(table);
       const result = move(next, user, input);
       await saveTable(db, id, next);
       table = next;

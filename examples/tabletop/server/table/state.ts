@@ -14,7 +14,7 @@ export interface TableState {
   host: string;
   seats: number;
   /** What lies in the open. */
-  pieces: Record<string, Piece>;
+  pieces: Record<string, Readonly<Piece>>;
   /** The face-down cards of each deck, top card last. These never leave the server. */
   decks: Record<string, Entity[]>;
   players: Player[];
@@ -31,6 +31,14 @@ export function setUp({ name, rules, seats, entities }: Game, host: string): Tab
   for (const cards of Object.values(decks)) shuffle(cards);
   return { name, rules, host, seats, pieces, decks, players: [], log: [] };
 }
+
+/** For a move to change. Moves replace a piece and never alter it, so a view's patch skips the others. */
+export const copyOf = (table: TableState): TableState => ({
+  ...table,
+  pieces: { ...table.pieces },
+  decks: Object.fromEntries(Object.entries(table.decks).map(([id, cards]) => [id, [...cards]])),
+  players: table.players.map((player) => ({ ...player, hand: [...player.hand] })),
+});
 
 export function shuffle(cards: Entity[]) {
   const left = cards.splice(0);

@@ -14,7 +14,7 @@ export function Settings() {
       <main className="page settings">
         <Link href="/play">← Lobby</Link>
         <h1>Settings</h1>
-        <section className="panel">
+        <section>
           <h2>AI agents</h2>
           <div ref={mountAgentSettings} />
         </section>

@@ -1,5 +1,5 @@
 import { Plus } from 'lucide-react';
-import { useCallback, useMemo } from 'react';
+import { useMemo } from 'react';
 import { type Entity, isPlaced, type Kind, kinds } from '../../shared/game.ts';
 import { count } from '../../shared/words.ts';
 import { Face } from '../pieces/face.tsx';
@@ -20,7 +20,6 @@ interface Props {
 
 export function Canvas({ room, entities, selected, editable, onSelect }: Props) {
   const pieces = useMemo(() => withDeckSizes(entities), [entities]);
-  const movable = useCallback(() => editable, [editable]);
   const decks = entities.filter(({ kind }) => kind === 'deck');
   const deck = decks.find(({ id }) => id === selected?.id || id === selected?.deck) ?? decks[0];
   const cards = deck ? entities.filter((card) => card.deck === deck.id) : [];
@@ -34,7 +33,7 @@ export function Canvas({ room, entities, selected, editable, onSelect }: Props) 
         look="paper"
         pieces={pieces}
         selected={selected?.deck ?? selected?.id}
-        movable={movable}
+        movable={() => editable}
         onPress={(piece) => onSelect(piece?.id)}
         onMove={({ id }, to) => attempt(room.call('entities_update', { changes: [{ id, ...to }] }))}
       >

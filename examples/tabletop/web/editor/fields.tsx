@@ -1,5 +1,5 @@
 // The inspector's controls. Each saves by itself, and goes back to the saved value if that is refused.
-import { type ChangeEvent, type ComponentProps, useState } from 'react';
+import { type ChangeEvent, type ComponentProps, useEffect, useState } from 'react';
 
 interface TextProps extends Pick<ComponentProps<'input'>, 'type' | 'maxLength' | 'placeholder'> {
   label: string;
@@ -16,6 +16,12 @@ export function TextField({ label, value = '', lines, save, ...rest }: TextProps
     await save(draft);
     setDraft((now) => (now === draft ? undefined : now));
   }
+
+  // Reloading or closing the tab blurs no field.
+  useEffect(() => {
+    addEventListener('beforeunload', finish);
+    return () => removeEventListener('beforeunload', finish);
+  });
 
   const control = {
     ...rest,

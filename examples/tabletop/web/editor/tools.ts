@@ -56,7 +56,8 @@ export function useEditorTools(room: EditorRoom) {
     allowed,
     describe({ ids }) {
       const names = ids.map((id) => byId(room.view.game.entities, id)?.name ?? id);
-      const cards = entities().filter(({ deck }) => deck && ids.includes(deck)).length;
+      const doomed = new Set(ids);
+      const cards = entities().filter(({ deck }) => deck && doomed.has(deck)).length;
       return `Delete ${some(names)}${cards > 0 ? `, with ${count(cards, 'card')} inside` : ''}.`;
     },
     run: (input) => room.call('entities_delete', input),

@@ -1,5 +1,5 @@
 import type { Entity } from '../../shared/game.ts';
-import { type Bounds, boundsOf, overlap, type Point } from '../../shared/geometry.ts';
+import { type Bounds, boundsOf, boxOf, overlap, type Point } from '../../shared/geometry.ts';
 
 /** Where the world's origin is on the screen, and how large the world is drawn. */
 export interface Camera extends Point {
@@ -23,13 +23,14 @@ export function fitCamera(pieces: Entity[], { width, height }: Size): Camera {
   return centreOn({ left, top, right, bottom }, zoom, { width, height });
 }
 
-/** Centres on a piece, unless some of it is in view already. */
-export function reveal(camera: Camera, piece: Entity, { width, height }: Size): Camera {
-  const { x, y, zoom } = camera;
-  const inView = { left: -x / zoom, top: -y / zoom, right: (width - x) / zoom, bottom: (height - y) / zoom };
-  const box = boundsOf([piece]);
-  return overlap(inView, box) ? camera : centreOn(box, zoom, { width, height });
+export function isInView({ x, y, zoom }: Camera, { width, height }: Size) {
+  const view = { left: -x / zoom, top: -y / zoom, right: (width - x) / zoom, bottom: (height - y) / zoom };
+  return (piece: Entity) => overlap(view, boxOf(piece));
 }
+
+/** Centres on a piece, unless some of it is in view already. */
+export const reveal = (camera: Camera, piece: Entity, size: Size): Camera =>
+  isInView(camera, size)(piece) ? camera : centreOn(boxOf(piece), camera.zoom, size);
 
 const centreOn = ({ left, top, right, bottom }: Bounds, zoom: number, { width, height }: Size): Camera => ({
   zoom,

@@ -14,11 +14,18 @@ function inkOn(color: string) {
   return 0.299 * channel(1) + 0.587 * channel(3) + 0.114 * channel(5) > 140 ? '#26221c' : '#fffdf8';
 }
 
-export const Face = memo(({ piece }: { piece: Piece }) => {
+/** A `silent` face leaves it to its button to tell screen readers what it is. */
+export const Face = memo(({ piece, silent }: { piece: Piece; silent?: boolean }) => {
   const style = { ...sizeOf(piece), '--color': piece.color, '--on': inkOn(piece.color) } as CSSProperties;
   return (
     // A new key replays the tumble, even when the die shows the same value again.
-    <span key={piece.rolls} className={`face ${piece.kind}`} style={style} data-rolled={piece.rolls}>
+    <span
+      key={piece.rolls}
+      className={`face ${piece.kind}`}
+      style={style}
+      data-rolled={piece.rolls}
+      aria-hidden={silent}
+    >
       <Inside piece={piece} />
     </span>
   );

@@ -1,6 +1,7 @@
 import { type KeyboardEvent, memo, type PointerEvent, useState } from 'react';
-import type { Point } from '../../shared/geometry.ts';
+import { type Point, sizeOf } from '../../shared/geometry.ts';
 import type { Piece } from '../../shared/views.ts';
+import { count } from '../../shared/words.ts';
 import { followDrag } from './drag.ts';
 import { Face } from './face.tsx';
 
@@ -14,6 +15,8 @@ export interface Handling {
 
 interface Props {
   piece: Piece;
+  /** Draws its shape and colour alone. */
+  plain: boolean;
   selected: boolean;
   movable: boolean;
   handling: Handling;
@@ -26,7 +29,12 @@ const nudges: Record<string, Point | undefined> = {
   ArrowDown: { x: 0, y: 20 },
 };
 
-export const Placed = memo(({ piece, selected, movable, handling }: Props) => {
+function titleOf({ name, value, cards, text }: Piece) {
+  const detail = cards === undefined ? (value ?? text) : count(cards, 'card');
+  return detail ? `${name}: ${detail}` : name;
+}
+
+export const Placed = memo(({ piece, plain, selected, movable, handling }: Props) => {
   // Where the pointer has it. It stays there until the server has taken or refused the move.
   const [held, setHeld] = useState<Point>();
   const { x, y } = held ?? piece;
@@ -61,18 +69,24 @@ export const Placed = memo(({ piece, selected, movable, handling }: Props) => {
     <button
       type="button"
       className="placed"
-      aria-label={piece.value ? `${piece.name}: ${piece.value}` : piece.name}
+      title={titleOf(piece)}
       aria-current={selected}
       data-piece={piece.id}
       data-movable={movable}
       data-held={held && true}
-      style={{ left: x, top: y, zIndex: piece.kind === 'board' ? 0 : piece.order }}
+      style={{
+        left: x,
+        top: y,
+        zIndex: piece.kind === 'board' ? 0 : piece.order,
+        background: plain ? piece.color : undefined,
+        ...sizeOf(piece),
+      }}
       onPointerDown={movable ? grab : undefined}
       onKeyDown={movable ? nudge : undefined}
       // A click with no `detail` comes from the keyboard or a screen reader.
       onClick={({ detail }) => detail === 0 && handling.press(piece)}
     >
-      <Face piece={piece} />
+      {!plain && <Face piece={piece} silent />}
     </button>
   );
 });

@@ -1,10 +1,10 @@
 // The pannable, zoomable plane on which the editor and the table both lay their pieces.
 import { Maximize, Minus, Plus } from 'lucide-react';
-import { type PointerEvent, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { type PointerEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import type { Point } from '../../shared/geometry.ts';
 import type { Piece } from '../../shared/views.ts';
 import { Button } from '../ui/button.tsx';
-import { type Camera, fitCamera, reveal, zoomCamera } from './camera.ts';
+import { type Camera, fitCamera, isInView, reveal, zoomCamera } from './camera.ts';
 import { followDrag } from './drag.ts';
 import { type Handling, Placed } from './placed.tsx';
 
@@ -19,8 +19,9 @@ interface Props {
   children?: ReactNode;
 }
 
-/** Below this nobody can read a piece, so it is drawn as a plain shape, which keeps large projects smooth. */
-const legibleZoom = 0.17;
+/** Of more pieces than this, only those in view are drawn, and from afar only as plain shapes. */
+const crowd = 200;
+const legibleZoom = 0.3;
 
 export function Surface({ look, pieces, selected, movable, onPress, onMove, children }: Props) {
   const [frame, size] = useSize();
@@ -46,19 +47,8 @@ export function Surface({ look, pieces, selected, movable, onPress, onMove, chil
     move: (piece, to) => latest.current.onMove(piece, to),
   });
 
-  const placed = useMemo(
-    () =>
-      pieces.map((piece) => (
-        <Placed
-          key={piece.id}
-          piece={piece}
-          selected={piece.id === selected}
-          movable={movable(piece)}
-          handling={handling}
-        />
-      )),
-    [pieces, selected, movable, handling],
-  );
+  const drawn = pieces.length > crowd ? pieces.filter(isInView(camera, size)) : pieces;
+  const plain = drawn.length > crowd && camera.zoom < legibleZoom;
 
   function pan(event: PointerEvent<HTMLElement>) {
     const id = (event.target as Element).closest<HTMLElement>('[data-piece]')?.dataset.piece;
@@ -83,10 +73,17 @@ export function Surface({ look, pieces, selected, movable, onPress, onMove, chil
           zoom(2 ** (-deltaY / 400), { x: clientX - left, y: clientY - top });
         }}
       >
-        <div className="panned" style={{ translate: `${camera.x}px ${camera.y}px` }}>
-          <div className="zoomed" style={{ scale: camera.zoom }} data-far={camera.zoom < legibleZoom}>
-            {placed}
-          </div>
+        <div className="world" style={{ translate: `${camera.x}px ${camera.y}px`, scale: camera.zoom }}>
+          {drawn.map((piece) => (
+            <Placed
+              key={piece.id}
+              piece={piece}
+              plain={plain}
+              selected={piece.id === selected}
+              movable={movable(piece)}
+              handling={handling}
+            />
+          ))}
         </div>
       </div>
       <div className="toolbar zoom">

@@ -1,6 +1,6 @@
 // The table itself, and below it the viewer's hand.
 import { Armchair, Dices, Hand, Shuffle, Undo2 } from 'lucide-react';
-import { useCallback, useMemo, useState } from 'react';
+import { useState } from 'react';
 import type { Command, Input } from '../../shared/commands.ts';
 import type { Piece, TableView } from '../../shared/views.ts';
 import { count } from '../../shared/words.ts';
@@ -14,8 +14,7 @@ export function Felt({ room, view }: { room: TableRoom; view: TableView }) {
   const send = <Name extends Command>(command: Name, input: Input<Name>) =>
     attempt(room.call(command, input));
   const seated = view.seat !== undefined;
-  const pieces = useMemo(() => Object.values(view.pieces), [view.pieces]);
-  const movable = useCallback(({ kind }: Piece) => seated && kind !== 'board', [seated]);
+  const pieces = Object.values(view.pieces);
   const [deckId, setDeckId] = useState<string>();
   const decks = pieces.filter(({ kind }) => kind === 'deck');
   const deck = (decks.find(({ id }) => id === deckId) ?? decks[0])?.id;
@@ -32,7 +31,7 @@ export function Felt({ room, view }: { room: TableRoom; view: TableView }) {
       <Surface
         look="felt"
         pieces={pieces}
-        movable={movable}
+        movable={({ kind }) => seated && kind !== 'board'}
         onPress={press}
         onMove={({ id }, to) => send('piece_move', { piece: id, ...to })}
       />
@@ -94,7 +93,6 @@ export function Felt({ room, view }: { room: TableRoom; view: TableView }) {
         <section className="tray hand" aria-label="Watching">
           <header>
             <h2>You are watching</h2>
-            <small />
             {view.seats.some(({ player }) => !player) && (
               <Button
                 label="Take a seat"
