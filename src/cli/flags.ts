@@ -80,6 +80,8 @@ export function withBridgeFlags(command: Command): Command {
       integer(limits.minResultBytes, limits.maxResultBytes),
     )
     .hook('preAction', (_, acting) => {
+      // The root command's hooks also run for `serve`, whose --port and relay are another matter.
+      if (acting !== command) return;
       const { relay, port } = acting.opts<BridgeFlags>();
       if (relay && port) acting.error('error: --relay opens no port, so leave out --port');
     });

@@ -3,6 +3,7 @@
 import { Command, Option } from 'commander';
 import { runBridge } from '../bridge/bridge.ts';
 import { absolutePath } from '../bridge/paths.ts';
+import { parseOrigin } from '../bridge/site.ts';
 import { messageOf } from '../protocol/failure.ts';
 import { limits } from '../protocol/limits.ts';
 import { manifestPath } from '../protocol/manifest.ts';
@@ -98,6 +99,7 @@ program
   .description('Run accounts and the relay beside an app that is not written for Node.')
   .addArgument(siteArgument())
   .requiredOption('--auth-url <url>', "the app's route that says who a cookie belongs to")
+  .option('--origin <url>', 'another origin that serves the app; repeatable', repeated(parseOrigin))
   .option('--scope <name=wording>', 'a scope that keys can hold; repeatable', repeated(String))
   .option('--manifest <file>', 'publish the name, tools and ports that `tabwire manifest` wrote', file)
   .option('--sign-in <url>', "the app's sign-in page, in which {return} stands for the path to come back to")
