@@ -29,7 +29,11 @@ export async function sweepDrafts(folder: string): Promise<void> {
   }
 }
 
+/** With this listening, a write past the user's file-size limit fails. Node's own guard is undone by `signal-exit`. */
+function surviveSizeLimit(): void {}
+
 export async function startExport(folder: string, name: string): Promise<ExportFile> {
+  if (!process.listeners('SIGXFSZ').includes(surviveSizeLimit)) process.on('SIGXFSZ', surviveSizeLimit);
   const draft = join(folder, `.tabwire-${randomUUID()}.part`);
   const handle = await open(draft, 'wx');
   if (drafts.add(draft).size === 1) process.on('exit', removeDrafts);
