@@ -5,7 +5,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { extname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { app, ports, tools } from './public/tools.js';
+import { readyMade } from 'tabwire/tab';
+import { app, extras, ports, tools } from './public/tools.js';
 
 const types = {
   '.html': 'text/html; charset=utf-8',
@@ -24,7 +25,7 @@ function filesOf(folder, prefix) {
     .map((name) => [prefix + name.replaceAll(sep, '/'), readFileSync(join(folder, name), 'utf8')]);
 }
 
-const manifest = { format: 1, name: app, ports, tools: Object.values(tools) };
+const manifest = { format: 1, name: app, ports, tools: [...Object.values(tools), ...readyMade(extras)] };
 const files = new Map([
   ...filesOf(pathOf('public', import.meta.url), '/'),
   ...filesOf(pathOf('.', library), '/tabwire/'),

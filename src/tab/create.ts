@@ -16,15 +16,14 @@ export interface App {
   console?: ConsoleRecord;
   /** Set once Tabwire is awake. Brings the tools that it adds into line with `options` and `adoption`. */
   refresh?(): Promise<void>;
+  /** The runtime once it has loaded, or a test's stand-in for it. */
+  runtime?: Pick<Runtime, 'openDialog' | 'openTab' | 'setPaused' | 'disconnect'> | undefined;
   state: TabwireState;
   readonly listeners: Set<(state: TabwireState) => void>;
   publish(state: TabwireState): void;
 }
 
-/** The app behind each instance, for `tabwire/testing`. */
-export const apps = new WeakMap<Tabwire, App>();
-
-let onThisPage: Tabwire | undefined;
+let onThisPage: [App, Tabwire] | undefined;
 
 /** Reads Tabwire's parameters from the address, and takes the hand-off's out of it at once. */
 function readAddress(): Arrival {
@@ -58,10 +57,9 @@ function configure(app: App, options: TabwireOptions): void {
 /** A page has one instance. Calling this again, as hot reloading does, returns it with the new options. */
 export function createTabwire(options: TabwireOptions): Tabwire {
   if (typeof options?.app !== 'string') throw new TypeError("createTabwire needs your app's name as `app`.");
-  const known = onThisPage && apps.get(onThisPage);
-  if (onThisPage && known) {
-    configure(known, options);
-    return onThisPage;
+  if (onThisPage) {
+    configure(onThisPage[0], options);
+    return onThisPage[1];
   }
 
   const listeners = new Set<(state: TabwireState) => void>();
@@ -79,14 +77,13 @@ export function createTabwire(options: TabwireOptions): Tabwire {
 
   const inBrowser = typeof document !== 'undefined';
   const arrival = inBrowser ? readAddress() : undefined;
-  let runtime: Runtime | undefined;
   const wake = async () => {
-    if (!arrival) return;
+    if (app.runtime || !arrival) return app.runtime;
     const { Runtime, offerOwnTools } = await import('./awake.ts');
     // Before a bridge hears of this page, so that a reload does not change the list of tools.
     await offerOwnTools(app);
-    runtime ??= new Runtime(app, arrival);
-    return runtime;
+    app.runtime ??= new Runtime(app, arrival);
+    return app.runtime;
   };
 
   const agent: Tabwire = {
@@ -113,10 +110,12 @@ export function createTabwire(options: TabwireOptions): Tabwire {
         close = () => {};
       };
     },
-    openTab: (url) => (runtime ? runtime.openTab(url) : inBrowser && window.open(url) ? 'opened' : 'blocked'),
-    pause: () => runtime?.setPaused(true),
-    resume: () => runtime?.setPaused(false),
-    disconnect: () => void (runtime ? runtime.disconnect() : wake().then((awake) => awake?.disconnect())),
+    openTab: (url) =>
+      app.runtime ? app.runtime.openTab(url) : inBrowser && window.open(url) ? 'opened' : 'blocked',
+    pause: () => app.runtime?.setPaused(true),
+    resume: () => app.runtime?.setPaused(false),
+    disconnect: () =>
+      void (app.runtime ? app.runtime.disconnect() : wake().then((awake) => awake?.disconnect())),
     get state() {
       return app.state;
     },
@@ -125,14 +124,14 @@ export function createTabwire(options: TabwireOptions): Tabwire {
       return () => listeners.delete(listener);
     },
   };
-  apps.set(agent, app);
+  // For `tabwire/testing`.
+  Object.defineProperty(agent, Symbol.for('tabwire'), { value: app });
 
   if (arrival) {
-    onThisPage = agent;
+    onThisPage = [app, agent];
     if (arrival.link || arrival.handOff || holdsGrants()) void wake();
     // Another tab has paired, or this page is back from the back/forward cache after one did.
-    for (const event of ['storage', 'pageshow'])
-      addEventListener(event, () => runtime || (holdsGrants() && wake()));
+    for (const event of ['storage', 'pageshow']) addEventListener(event, () => holdsGrants() && wake());
   }
   return agent;
 }

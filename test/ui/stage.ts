@@ -18,6 +18,7 @@ const policy =
 const html = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Notes</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <link rel="icon" href="data:,"><script type="module" src="/fixture.js"></script>
+<header>Notes</header><footer>About</footer>
 <main><h1>Notes</h1><input id="app" aria-label="Note"><dialog id="modal"><button>Close</button></dialog></main>`;
 
 const { outputFiles } = await build({

@@ -1,9 +1,9 @@
 // The whole adoption: each tool runs the function that the page's own controls run.
 import { createTabwire } from 'tabwire/tab';
 import * as notes from './notes.js';
-import { app, ports, tools } from './tools.js';
+import { app, extras, ports, tools } from './tools.js';
 
-const agent = createTabwire({ app, ports, screenshot: true });
+const agent = createTabwire({ app, ports, ...extras });
 
 agent.tool({ ...tools.list, run: () => notes.list() });
 agent.tool({ ...tools.add, run: ({ text }) => notes.add(text) });

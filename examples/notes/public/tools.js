@@ -2,6 +2,8 @@
 import { defineTool } from 'tabwire/tab';
 
 export const app = 'Notes';
+/** The ready-made tools to add. */
+export const extras = { screenshot: true };
 /** These are the defaults. They are named because the Content-Security-Policy lists them too. */
 export const ports = [47621, 47622, 47623, 47624, 47625];
 

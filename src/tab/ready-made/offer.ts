@@ -1,5 +1,6 @@
 // The tools that Tabwire adds to a page: the ready-made ones, and those adopted from WebMCP.
 import type { App } from '../create.ts';
+import { notLoaded } from '../gate/faults.ts';
 import type { RunContext } from '../types.ts';
 import { readyMade } from './specs.ts';
 
@@ -9,9 +10,10 @@ type Run = (input: Record<string, unknown>, context: RunContext) => unknown;
 function runnerOf(app: App, name: string): Run {
   return async (input, { signal }) => {
     if (name === 'console_messages') {
-      return (await import('./console.ts')).consoleReport(app.console ?? {}, input.errorsOnly === true);
+      const { consoleReport } = await import('./console.ts').catch(notLoaded('Nothing ran.'));
+      return consoleReport(app.console ?? {}, input.errorsOnly === true);
     }
-    const { viewport, panel } = await import('./screenshots.ts');
+    const { viewport, panel } = await import('./screenshots.ts').catch(notLoaded('Nothing ran.'));
     return name === 'screenshot_panel' ? panel(app, String(input.panel), signal) : viewport(app);
   };
 }

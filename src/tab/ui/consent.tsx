@@ -180,7 +180,7 @@ export function ConsentForm({ dialog, agent, onPick, changes, onChanges, actions
           )}
         </div>
       </div>
-      <footer>
+      <footer role="none">
         <span class="muted" role="status">
           {busy ? t.connecting : !agent && t.pickFirst}
         </span>

@@ -30,7 +30,7 @@ function EarlyStep({ dialog, actions }: { dialog: Exclude<Dialog, { step: 'conse
         )}
         <ProblemNote problem={problem} calm={hopeful} />
       </div>
-      <footer>
+      <footer role="none">
         <Button data-focus={step === 'link' || undefined} onClick={() => actions.dismiss()}>
           {t.cancel}
         </Button>

@@ -38,7 +38,7 @@ export function InvitationCard({ invitation, actions }: { invitation: Invitation
       {notice && <p class="note">{notice}</p>}
       {path === 'relay' && <p class="note">{t.viaRelay(app)}</p>}
       {!busy && <ProblemNote problem={problem} />}
-      <footer>
+      <footer role="none">
         <span class="muted" role="status">
           {busy && t.connecting}
         </span>

@@ -43,14 +43,14 @@ export function Modal({ part, title, step, onCancel, children }: Props) {
         onCancel();
       }}
     >
-      <header>
+      <div class="head">
         <span class="badge">
           <Icon name={urgent ? 'alert' : 'agent'} />
         </span>
         <h2 id={`${part}-title`} tabIndex={-1}>
           {title}
         </h2>
-      </header>
+      </div>
       {children}
     </dialog>
   );

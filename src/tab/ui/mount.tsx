@@ -32,7 +32,7 @@ function LoadFailed({ onCancel }: { onCancel(): void }) {
       <p id="load-failed-summary" class="body">
         {t.loadFailed}
       </p>
-      <footer>
+      <footer role="none">
         <Button onClick={onCancel}>{t.cancel}</Button>
         <Button class="primary" onClick={() => location.reload()}>
           {t.reload}

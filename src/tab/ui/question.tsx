@@ -71,7 +71,7 @@ export function QuestionDialog({ question, actions }: { question: Question; acti
           </dl>
         </section>
       </div>
-      <footer>
+      <footer role="none">
         <span class="muted">{question.queued > 0 && t.questionsQueued(question.queued)}</span>
         <Button onClick={answer(false)}>{t.deny}</Button>
         <Approve

@@ -22,7 +22,7 @@ function Settings({ onClose }: { onClose: (() => void) | undefined }) {
   return (
     <Modal part="settings" title={t.settingsTitle} onCancel={onClose}>
       <Panel />
-      <footer>
+      <footer role="none">
         <Button onClick={onClose}>{t.close}</Button>
       </footer>
     </Modal>

@@ -19,7 +19,7 @@ function inputSchemaOf({ input, effect }: ToolDescriptor): JsonSchema {
 async function call(gate: Gate, tool: string, input: unknown, signal: AbortSignal | undefined) {
   const { confirm, ...args } = Object(input);
   const actions: (() => unknown)[] = [];
-  const { value, abort } = gate.pass({
+  const { value, abort, spoil } = gate.pass({
     tool,
     args,
     confirm: confirm === true,
@@ -32,7 +32,10 @@ async function call(gate: Gate, tool: string, input: unknown, signal: AbortSigna
   if (signal?.aborted) cancel();
   signal?.addEventListener('abort', cancel);
   try {
-    const result = await localResult(await value);
+    const result = await localResult(await value).catch((error) => {
+      spoil(asFailure(error, 'tool-failed'));
+      throw error;
+    });
     for (const action of actions) systemClock.after(0, action);
     return result;
   } catch (error) {

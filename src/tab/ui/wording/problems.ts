@@ -2,7 +2,7 @@
 
 export const problemWording = {
   'no-bridge': (app: string) =>
-    `No bridge answered yet. Ask your agent to connect to ${app}. This dialog moves on by itself once it does. An agent that does not know ${app} needs “tabwire install” first.`,
+    `No bridge answered yet. Ask your agent to connect to ${app}. This dialog moves on by itself once it does. An agent that does not know ${app} needs “tabwire install” first, and one with a key must be logged in to your account.`,
   'permission-pending': () =>
     'Your browser may be asking about access to this device or your local network. Look near the address bar, and allow it.',
   'loopback-denied': () =>
@@ -16,7 +16,7 @@ export const problemWording = {
   'access-off': (app: string) =>
     `Agent access is off for your account. Turn it on in the settings of ${app}.`,
   'other-account': () =>
-    'The agent’s key belongs to another account. Sign in to that account here, or run “tabwire login” again from this one.',
+    'The agent’s key belongs to another account, or has been revoked. Sign in to that account here, or run “tabwire login” again from this one.',
   'no-key': (app: string) =>
     `The agent has no key for ${app}. Run “tabwire login” with this site’s address, then ask it to connect again.`,
   'no-server': (app: string) =>
