@@ -10,10 +10,8 @@ const stored = z.object({
   grants: z.array(z.object({ grant, agent: agentName, expires: z.number() })),
 });
 
-export const memoryFile = (site: URL): string => siteFileName('remembered', site);
-
 export function memoryOf(site: URL, agent: string, clock: Clock) {
-  const file = memoryFile(site);
+  const file = siteFileName('remembered', site);
   const read = async () =>
     ((await readPrivate(file, stored))?.grants ?? []).filter(({ expires }) => expires > clock.date());
   const write = (grants: z.infer<typeof stored>['grants']) => writePrivate(file, { format: 1, grants });

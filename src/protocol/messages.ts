@@ -63,7 +63,7 @@ export type FromSwitchboard = z.infer<typeof fromSwitchboard>;
 
 // The first frames on a pipe: the handshake.
 
-export const refusals = ['wrong-code', 'code-expired', 'unknown-grant', 'too-many-tabs', 'version'] as const;
+const refusals = ['wrong-code', 'code-expired', 'unknown-grant', 'too-many-tabs', 'version'] as const;
 export type Refusal = (typeof refusals)[number];
 
 export const handshakeMessage = z.discriminatedUnion('t', [
@@ -145,6 +145,8 @@ export const toBridge = z.discriminatedUnion('t', [
   }),
   message('failed', { id: count, ...failure }),
   message('ready', {}),
+  /** This tab has opened another, which should join in a moment. */
+  message('opening', {}),
   message('pong', {}),
   /** Asks for the file that the agent named in one argument of a call. */
   message('want-file', { ask: count, id: count, field: z.string() }),

@@ -25,7 +25,7 @@ export interface Paired {
   link: BridgeLink;
   /** It holds the link's line, so the pairing takes it over. */
   finder: Finder;
-  remember: boolean;
+  remembering: boolean;
 }
 
 export interface DialogSetting extends Pick<Setting, 'app' | 'account' | 'changed'> {
@@ -166,7 +166,7 @@ export class DialogFlow {
         paused: false,
         shared: false,
       };
-      this.#finish({ record, link, finder: this.#finder, remember: remember && 'code' in credential });
+      this.#finish({ record, link, finder: this.#finder, remembering: remember && 'code' in credential });
     } catch (error) {
       if (this.#step !== 'trying') return;
       this.#step = 'looking';

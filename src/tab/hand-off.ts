@@ -25,6 +25,7 @@ export class HandOffs {
     }
     this.blocked = undefined;
     if (pairing) {
+      pairing.endpoint.tell({ t: 'opening' });
       this.#issued.set(nonce, { pairing, age: stopwatch(systemClock) });
       systemClock.after(limits.handOffMs, () => this.#issued.delete(nonce));
     }

@@ -25,6 +25,7 @@ export interface Setting {
   access(): LoopbackAccess;
   blockedTabs(): number;
   changed(): void;
+  activityChanged(): void;
   refused(reason: Refusal): void;
   ended(pairing: Pairing, how: Ending): void;
 }
@@ -70,6 +71,7 @@ export class Pairing {
       },
       clock,
     );
+    this.gate.activity.onChange = setting.activityChanged;
     this.#finder = finder ?? new Finder(browserNetwork(account), clock);
     const { session } = record;
     this.endpoint = new Endpoint(this.#finder, browserPlatform, {

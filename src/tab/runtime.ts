@@ -5,15 +5,17 @@ import { limits } from '../protocol/limits.ts';
 import { Account } from './browser/account.ts';
 import { watchPage } from './browser/lifecycle.ts';
 import { type LoopbackAccess, loopbackAccess } from './browser/network.ts';
-import { joinSiblings, type SiblingMessage, takeLock } from './browser/siblings.ts';
+import { joinSiblings, type SiblingMessage } from './browser/siblings.ts';
 import type { App } from './create.ts';
 import type { DialogFlow, Paired } from './dialog-flow.ts';
 import { Questions } from './gate/questions.ts';
 import { HandOffs } from './hand-off.ts';
 import { OpenInvitation } from './invitation.ts';
-import { type Ending, Pairing, type Setting } from './pairing.ts';
+import type { Ending, Pairing, Setting } from './pairing.ts';
+import { forget, remember, rememberedGrants } from './remembering.ts';
 import { Screen } from './screen.ts';
-import { declined, remembered, sessions, type TabRecord, thisTab } from './storage.ts';
+import { Seat } from './seat.ts';
+import { declined, sessions, type TabRecord, thisTab } from './storage.ts';
 import type { Actions, Problem, View } from './view.ts';
 
 /** What the page's address asked for. */
@@ -28,14 +30,13 @@ export class Runtime {
   readonly #app: App;
   readonly #setting: Setting;
   readonly #screen: Screen;
+  readonly #seat: Seat;
   readonly #handOffs = new HandOffs();
   readonly #tell = joinSiblings((message) => this.#hear(message));
   #access: LoopbackAccess = 'prompt';
-  #pairing: Pairing | undefined;
   #dialog: DialogFlow | undefined;
   #invitation: OpenInvitation | undefined;
   #claimed: string | null = null;
-  #lock: Promise<(() => void) | undefined> | undefined;
   #cancelJoinDeadline: Cancel | undefined;
   /** Invitations wait until it is known whether this tab is paired already. */
   #arrived = false;
@@ -47,6 +48,7 @@ export class Runtime {
     this.#setting = {
       app,
       changed,
+      activityChanged: () => this.#screen.updateSoon(),
       account: server === undefined ? undefined : new Account(server),
       questions: new Questions(clock, changed),
       access: () => this.#access,
@@ -54,17 +56,22 @@ export class Runtime {
       refused: (reason) => this.#joinFailed(reason === 'too-many-tabs' ? reason : 'agent-gone'),
       ended: (pairing, how) => this.#ended(pairing, how),
     };
+    this.#seat = new Seat(this.#setting);
     this.#screen = new Screen(app, this.#actions(), () => this.#view());
     app.registry.subscribe(changed);
     watchPage({
       changed: () => this.#pairing?.reportPage(),
       stirred: () => this.#pairing?.wake(),
       frozen: () => this.#pairing?.endpoint.connection.rest(),
-      left: () => this.#leavePage(),
+      left: () => this.#seat.leave(),
       returned: () => void this.#resume(lockTries),
       storageChanged: () => this.#invite(),
     });
     void this.#arrive(arrival);
+  }
+
+  get #pairing(): Pairing | undefined {
+    return this.#seat.pairing;
   }
 
   async openDialog(fromLink = false): Promise<void> {
@@ -109,69 +116,25 @@ export class Runtime {
     this.#tell({ t: 'claim', nonce: handOff });
   }
 
-  /** Picks up what this tab has stored: after a load, and after a return from the back/forward cache. */
   async #resume(tries: number): Promise<void> {
-    const stored = thisTab.read();
-    const name = (stored ?? this.#pairing?.record)?.lock;
-    this.#lock = name ? takeLock(name, tries) : undefined;
-    const [owned, access] = await Promise.all([this.#lock, loopbackAccess()]);
-    this.#access = access;
+    await this.#seat.resume(tries, this.#readAccess());
     this.#arrived = true;
-    if (!owned && name) thisTab.erase();
-    const record = owned && thisTab.read();
-    const kept = this.#pairing;
-    if (record && kept?.record.lock === record.lock) {
-      // Pages that came in between may have rotated the grant, or paused the tab.
-      kept.record = record;
-      kept.wake();
-    } else if (name) {
-      kept?.end('page');
-      if (record) this.#begin(record, 'reconnecting').wake();
-    }
     this.#invite();
   }
 
-  #leavePage(): void {
-    this.#pairing?.endpoint.connection.rest();
-    // A page in the back/forward cache would keep its lock, and the next page would take itself for a copy.
-    void this.#lock?.then((release) => release?.());
+  async #readAccess(): Promise<void> {
+    this.#access = await loopbackAccess();
   }
 
-  #begin(record: TabRecord, status: 'joining' | 'reconnecting', finder?: Paired['finder']): Pairing {
-    const pairing = new Pairing(this.#setting, record, status, finder);
-    this.#pairing = pairing;
-    pairing.gate.activity.onChange = () => this.#screen.updateSoon();
-    if (status === 'joining') {
-      void this.#lock?.then((release) => release?.());
-      this.#lock = takeLock(record.lock, 1);
-    }
-    return pairing;
-  }
-
-  #adopt({ record, link, finder, remember }: Paired): void {
-    this.#pairing?.end('tab');
-    const { endpoint } = this.#begin(record, 'joining', finder);
-    endpoint.connection.adopt(link);
-    void loopbackAccess().then((access) => {
-      this.#access = access;
-    });
-    if (!remember) return;
-    const { agent, account } = record;
-    // If the bridge cannot store its half, the chip simply does not say that the agent is remembered.
-    endpoint.askGrant('remember').then(
-      (grant) => {
-        remembered.write(
-          { format: 1, agent, account, grant, expires: Date.now() + limits.rememberMs },
-          grant.id,
-        );
-        this.#screen.update();
-      },
-      () => {},
-    );
+  #adopt({ record, link, finder, remembering }: Paired): void {
+    const pairing = this.#seat.take(record, finder);
+    pairing.endpoint.connection.adopt(link);
+    void this.#readAccess();
+    if (remembering) void remember(pairing).then(this.#setting.changed);
   }
 
   #join(record: TabRecord): void {
-    this.#begin(record, 'joining').wake();
+    this.#seat.take(record).wake();
     this.#cancelJoinDeadline?.();
     this.#cancelJoinDeadline = clock.after(limits.returnMs, () => this.#joinFailed('agent-gone'));
     this.#screen.update();
@@ -185,7 +148,6 @@ export class Runtime {
 
   #ended(pairing: Pairing, how: Ending): void {
     if (how === 'session') this.#forgetSession(pairing.record.session);
-    if (this.#pairing === pairing) this.#pairing = undefined;
     if (this.#invitation) this.#invitation.busy = false;
     this.#handOffs.blocked = undefined;
     this.#invite();
@@ -241,13 +203,6 @@ export class Runtime {
     }
   }
 
-  #rememberedGrants() {
-    const { agent, account } = this.#pairing?.record ?? {};
-    return agent === undefined
-      ? []
-      : remembered.all().filter((record) => record.agent === agent && record.account === account);
-  }
-
   #view(): View {
     const pairing = this.#pairing;
     const shown =
@@ -267,7 +222,7 @@ export class Runtime {
           : { status: 'unpaired' },
       hasTools: this.#app.registry.tools.size > 0,
       waiting: pairing?.waiting ?? [],
-      remembered: this.#rememberedGrants().length > 0,
+      remembered: pairing !== undefined && rememberedGrants(pairing).length > 0,
       dialog: this.#dialog?.view,
       invitation: handedOff ? undefined : this.#invitation?.view,
       question: this.#setting.questions.first,
@@ -285,10 +240,7 @@ export class Runtime {
       allow: (choice) => void this.#dialog?.allow(choice),
       forget: (session) => {
         if (session) this.#dialog?.forget(session);
-        for (const { grant } of session ? [] : this.#rememberedGrants()) {
-          remembered.erase(grant.id);
-          this.#pairing?.endpoint.tell({ t: 'forget', grant: grant.id });
-        }
+        else if (this.#pairing) forget(this.#pairing);
         this.#screen.update();
       },
       answerInvitation: (connect) => {

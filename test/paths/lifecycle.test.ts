@@ -48,6 +48,9 @@ onThisPath('a paired tab', () => {
 
   test('comes back from the back/forward cache, paused if it was paused meanwhile', async () => {
     const { site, agent, page } = await pairedTab({ path: '/first' });
+    // Chromium often evicts a page that the driver has just been clicking in.
+    await reload(page);
+    await connected(page);
     await page.evaluate('addEventListener("pageshow", (event) => { window.restored = event.persisted; })');
     await page.goto(`${site.url}/second`);
     await connected(page);

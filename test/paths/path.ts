@@ -5,7 +5,7 @@ import { paired } from '../support/person.ts';
 import { lacks } from '../support/services.ts';
 import { type Setup, type SiteOptions, startSite } from '../support/site.ts';
 
-export const setup: Setup = inject('setup');
+const setup: Setup = inject('setup');
 export const path = setup === 'plain' ? 'direct' : 'relay';
 export const onThisPath = describe.skipIf(setup === 'two-nodes' && lacks('redis'));
 

@@ -22,7 +22,10 @@ onThisPath('more tabs', () => {
       options: withRestorePoints,
       choose: ['Ask me each time'],
     });
-    const opened = await openedBy(context, () => agent.call('open', { text: '/preview?x=1' }));
+    const opened = await openedBy(context, async () => {
+      await agent.call('open', { text: '/preview?x=1' });
+      expect(await agent.error('where')).toMatch(/^ambiguous-tab.*preview/);
+    });
     await stateOf(opened).toMatchObject({ status: 'connected', consent: { destructive: 'ask' } });
     expect(await person.partText(opened, 'invitation')).toBeNull();
     await expect.poll(agent.tabs).toMatchObject([{ id: 't1' }, { page: `${site.url}/preview?x=1` }]);

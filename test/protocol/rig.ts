@@ -9,7 +9,7 @@ import { browserPlatform } from '../../src/tab/browser/platform.ts';
 import { enter } from '../../src/tab/link/enter.ts';
 import { virtualTime } from '../support/virtual-time.ts';
 
-export const origin = 'https://app.example';
+const origin = 'https://app.example';
 
 export async function rig(pass?: string) {
   const clock = virtualTime();

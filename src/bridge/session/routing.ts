@@ -24,7 +24,7 @@ export class Router {
     throw new Failure('not-attached', `There is no tab ${id}. Tabs: ${list(this.#roster.listed) || 'none'}.`);
   }
 
-  /** Undefined when no tab offers the tool yet, but one in transit soon might. */
+  /** Undefined when the answer depends on a tab that is in transit or on its way. */
   route(tool: string, id: string | undefined): Tab | undefined {
     const tab = id === undefined ? this.#choose(tool) : this.byId(id);
     this.#lastUsed = tab ?? this.#lastUsed;
@@ -46,6 +46,8 @@ export class Router {
 
   #choose(tool: string): Tab | undefined {
     if (this.selected?.offers(tool)) return this.selected;
+    // The call may be meant for a tab that a tool has just opened.
+    if (this.#roster.expecting) return undefined;
     const meant: Tab[] = [];
     let dropped: Tab | undefined;
     for (const tab of this.#roster.all) {

@@ -169,6 +169,9 @@ export class Session {
         tab.leaving = false;
         this.#tabsChanged();
         break;
+      case 'opening':
+        this.roster.expectTab();
+        break;
       case 'tools':
         this.#tabsChanged();
         break;

@@ -62,6 +62,8 @@ export class Roster {
   /** Why a tab that knocked could not come in, if that is something the person can mend. */
   hint: string | undefined;
   #lastId = 0;
+  /** For each tab that has been opened and has not joined, what ends the wait for it. */
+  readonly #expected = new Set<() => void>();
 
   constructor(clock: Clock, listener: RosterListener) {
     this.#clock = clock;
@@ -76,6 +78,21 @@ export class Roster {
     let listed = 0;
     for (const tab of this.all) if (tab.presence.is !== 'dropped' && ++listed > 1) return true;
     return false;
+  }
+
+  get expecting(): boolean {
+    return this.#expected.size > 0;
+  }
+
+  expectTab(): void {
+    if (this.#expected.size >= limits.tabs) return;
+    const done = () => {
+      cancel();
+      this.#expected.delete(done);
+      this.#listener.changed();
+    };
+    const cancel = this.#clock.after(limits.returnMs, done);
+    this.#expected.add(done);
   }
 
   hasRoom(): boolean {
@@ -94,6 +111,7 @@ export class Roster {
   /** The newest proven link replaces any older one. */
   attach(tab: Tab, link: TabLink, arrival: { load: string; page: Page; owner?: string | undefined }): void {
     const older = tab.link;
+    const [endWait] = tab.id ? [] : this.#expected;
     if (arrival.load !== tab.load) {
       if (tab.id) tab.formerIds = [tab.id, ...tab.formerIds].slice(0, formerIdsKept);
       tab.id = `t${++this.#lastId}`;
@@ -112,6 +130,7 @@ export class Roster {
       this.#become(tab, { is: 'attached', link, settling: false });
     });
     older?.close();
+    endWait?.();
   }
 
   detach(tab: Tab, link: TabLink): void {
