@@ -1,13 +1,16 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
+import { Hub } from '../../src/bridge/loopback/hub.ts';
+import { Loopback } from '../../src/bridge/loopback/loopback.ts';
 import { limits } from '../../src/protocol/limits.ts';
 import { startAgent } from '../support/agent.ts';
 import { freePorts, listens } from '../support/ports.ts';
-import { listening, scratch } from '../support/scratch.ts';
+import { listening, scratch, scratchHome } from '../support/scratch.ts';
 import { startSite } from '../support/site.ts';
+import { virtualTime } from '../support/virtual-time.ts';
 
 const upgrade = {
   connection: 'Upgrade',
@@ -138,4 +141,15 @@ test('sockets that never finish a handshake are closed, and keep nobody out mean
   tab.ping();
   await once(tab, 'pong');
   tab.terminate();
+});
+
+test('a port that the system reserves, as Hyper-V does, is named and passed over', async () => {
+  scratchHome();
+  const refusal = Object.assign(new Error('listen EACCES'), { code: 'EACCES' });
+  const listen = vi.spyOn(Hub, 'listen').mockRejectedValue(refusal);
+  onTestFinished(() => listen.mockRestore());
+  await expect(new Loopback([], virtualTime()).dial([1, 2], { ended() {} })).rejects.toMatchObject({
+    code: 'no-port',
+    detail: 'Port 1 is reserved or unusable (EACCES); 2 is reserved or unusable (EACCES).',
+  });
 });

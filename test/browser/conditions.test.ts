@@ -136,3 +136,35 @@ test('a page that is denied loopback says so, and moves on once it is allowed', 
   await person.allow(page, code);
   await connected(page);
 });
+
+test('without its bridge, a tab drops the chip, invites no others, and in the end forgets its grants', async () => {
+  const { context, site, agent, page } = await paired(await profile(), {
+    options: () => {
+      // The long timers wait for the test.
+      const [held, real] = [new Map(), { setTimeout, clearTimeout }];
+      window.setTimeout = (action, ms) => {
+        const id = Reflect.apply(real.setTimeout, window, [action, ms]);
+        if (ms >= 30_000) held.set(id, action);
+        return id;
+      };
+      window.clearTimeout = (id) => held.delete(id) || Reflect.apply(real.clearTimeout, window, [id]);
+      window.elapse = () => [...held].map(([id, action]) => held.delete(id) && action());
+    },
+  });
+  agent.signal('SIGKILL');
+  await person.shown(page, 'chip').toContain('Reconnecting');
+  await page.evaluate('elapse()');
+  await person.shown(page, 'chip').toBeNull();
+  expect(await person.stored(page)).toMatch(/quiet\\":true.*tabwire:tab/);
+  await page.evaluate('elapse()');
+  expect(await person.stored(page)).not.toContain('tabwire:tab');
+
+  const tomorrow = await context.newPage();
+  await tomorrow.evaluateOnNewDocument(() => {
+    const { now } = Date;
+    Date.now = () => now() + 86_400_000;
+  });
+  await tomorrow.goto(site.url);
+  await expect.poll(() => person.stored(tomorrow)).not.toContain('secret');
+  expect(await person.partText(tomorrow, 'invitation')).toBeNull();
+});
