@@ -169,7 +169,7 @@ test('arguments pass at the limits of nesting and size, and are refused past the
   expect(await ran()).toEqual([]);
 });
 
-test('calls reach their tools in the order sent, however long each takes to check', async () => {
+test('calls reach their tools in the order sent, unless the check of one hangs', async () => {
   const { agent, page, ran } = await rig(
     () => {
       const later = () => new Promise((resolve) => Object.assign(window, { checked: () => resolve(true) }));
@@ -180,10 +180,29 @@ test('calls reach their tools in the order sent, however long each takes to chec
     },
     { setup: 'relay' },
   );
+  // The test decides when a check has taken too long.
+  await page.evaluate((ms) => {
+    const { setTimeout } = window;
+    const due: (() => void)[] = [];
+    Object.assign(window, {
+      due,
+      setTimeout: (action: () => void, after: number) =>
+        after === ms ? -due.push(action) : setTimeout(action, after),
+    });
+  }, limits.returnMs);
   const order = ['plain', 'bare', 'slow', 'zod', 'bare', 'plain'];
   const calls = Promise.all(order.map((name) => agent.call(name)));
   await inPage(page, () => runs.length > 1 && 'checked' in window).toBe(true);
   await page.evaluate('checked()');
   await calls;
   expect(await ran()).toEqual(order);
+
+  await page.evaluate('delete window.checked');
+  const [hanging, behind] = [agent.call('slow'), agent.call('bare')];
+  await inPage(page, () => 'checked' in window).toBe(true);
+  await page.evaluate('for (const action of due.splice(0)) action()');
+  await behind;
+  await page.evaluate('checked()');
+  await hanging;
+  expect(await ran()).toEqual(['bare', 'slow']);
 });

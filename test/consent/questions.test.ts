@@ -174,6 +174,16 @@ test('a question shows the arguments that the tool will get, not those that the 
   await published;
 });
 
+test('a character that reverses text is spelled out, in the question and in the activity list', async () => {
+  const { agent, page } = await withNotes();
+  const result = agent.raw('remove', { note: 'a\u202etxt.exe' });
+  await asked(page).toMatch(/Remove a‹U\+202E›txt\.exe.*"a‹U\+202E›txt\.exe"/);
+  await press(page, 'Deny', 'question');
+  await result;
+  await press(page, 'Activity', 'chip');
+  expect(await partText(page, 'activity')).toContain('a‹U+202E›txt.exe');
+});
+
 test('a question is withdrawn once its call would do something else', async () => {
   const { agent, page } = await withNotes();
   const results = [0, 1].map((at) => agent.raw('remove_at', { at }).then(codeOf));

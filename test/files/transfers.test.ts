@@ -1,6 +1,6 @@
 // Exports, large files, and transfers that are cut short.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { appendFileSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { sharedBrowser } from '../support/browser.ts';
@@ -122,6 +122,26 @@ describe.each([
     expect(await hashOfFile(JSON.parse(await text).saved)).toBe(hash);
     expect(listing()).toEqual(['in (2).bin', 'in.bin']);
     expect(await runs()).toBe(2);
+  });
+
+  test('a pause lets an export finish, since its tool has run', async () => {
+    const { agent, page, hash, stalled } = await withNoise(20);
+    await agent.call('keep', source);
+    const { text } = await stalled();
+    await page.evaluate('agent.pause(); app.goOn()');
+    expect(await hashOfFile(JSON.parse(await text).saved)).toBe(hash);
+  });
+
+  test('a file that changes during its import runs nothing', async () => {
+    const { agent, page, folder, runs } = await withNoise(20);
+    // A dialog holds the page, and with it the transfer.
+    await page.evaluate('app.onBlob = (count) => count === 1 && alert(); 0');
+    page.once('dialog', (dialog) => {
+      appendFileSync(join(folder, 'in.bin'), 'more');
+      void dialog.accept();
+    });
+    expect(await agent.error('keep', source)).toMatch(/^file-failed: .*changed.*The tool did not run/);
+    expect(await runs()).toBe(0);
   });
 
   test('a bridge that is stopped during an export leaves no file', async () => {

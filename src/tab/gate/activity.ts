@@ -1,6 +1,7 @@
 // The recent calls, for the chip. They stay in this page's memory and go nowhere else.
 import type { Clock } from '../../protocol/clock.ts';
 import type { Activity } from '../view.ts';
+import { inOrder } from './json.ts';
 
 const kept = 100;
 const previewLength = 400;
@@ -50,7 +51,7 @@ export class ActivityLog {
       id,
       tool,
       caller,
-      arguments: preview(args, previewLength),
+      arguments: inOrder(preview(args, previewLength)),
       startedAt,
       state: { is: 'running' },
     };

@@ -2,6 +2,7 @@
 import { Failure } from '../../protocol/failure.ts';
 import type { RunContext, Tool } from '../types.ts';
 import { appFault, hookFailure } from './faults.ts';
+import { inOrder } from './json.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -26,7 +27,8 @@ export function summaryOf(tool: Tool, input: Fields): string {
   const hook = `describe() of ${tool.name}`;
   const summary = fromApp(hook, () => tool.describe?.(input as never)) || tool.title || tool.description;
   if (typeof summary !== 'string') throw appFault(`${hook} must return a string at once, so nothing ran.`);
-  return summary;
+  // An app's translations may rightly hold marks and isolates, but not these overrides.
+  return inOrder(summary, /[\u202d\u202e]/g);
 }
 
 export async function run(tool: Tool, input: Fields, context: RunContext): Promise<unknown> {

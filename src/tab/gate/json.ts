@@ -29,15 +29,21 @@ export function exactJson(value: unknown): string {
   return json ?? 'null';
 }
 
-/** A JSON copy to show the person. A schema's transforms can make any kind of value. */
-export const showable = (value: unknown): unknown =>
-  JSON.parse(
-    JSON.stringify(value, (_key, each) => {
-      if (each instanceof Map || each instanceof Set) return [...each];
-      const lost =
-        typeof each === 'bigint' ||
-        each instanceof RegExp ||
-        (typeof each === 'number' && !Number.isFinite(each));
-      return lost ? String(each) : each;
-    }),
+/** Spells out the invisible characters that would make the person read a text in another order. */
+export const inOrder = (text: string, controls = /\p{Bidi_Control}/gu): string =>
+  text.replace(
+    controls,
+    (control) => `‹U+${control.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}›`,
   );
+
+function asJson(_key: string, value: unknown): unknown {
+  if (value instanceof Map || value instanceof Set) return [...value];
+  const lost =
+    typeof value === 'bigint' ||
+    value instanceof RegExp ||
+    (typeof value === 'number' && !Number.isFinite(value));
+  return lost ? String(value) : value;
+}
+
+/** A JSON copy to show the person. A schema's transforms can make any kind of value. */
+export const showable = (value: unknown): unknown => JSON.parse(inOrder(JSON.stringify(value, asJson)));
