@@ -86,7 +86,7 @@ export class Channel<Outgoing> {
     if (!this.#open) return;
     if (this.#batchLength + json.length > limits.chunkBytes) this.#flush();
     this.#batchLength += json.length;
-    if (this.#batch.push(json) === 1) this.#clock.soon(() => this.#flush());
+    if (this.#batch.push(json) === 1) this.#flushWhenQuiet();
   }
 
   /** Starts sending bytes. Name the returned stream in a message in this same tick: messages go first. */
@@ -117,6 +117,12 @@ export class Channel<Outgoing> {
     this.#shut();
     await this.#records.sent();
     this.#pipe.close();
+  }
+
+  /** Calls that take turns finish one after the other, and their answers should still share a record. */
+  #flushWhenQuiet(): void {
+    const before = this.#batch.length;
+    this.#clock.soon(() => (this.#batch.length > before ? this.#flushWhenQuiet() : this.#flush()));
   }
 
   #flush(): void {

@@ -6,6 +6,8 @@ import type { Pipe } from './pipe.ts';
 
 const headerBytes = 5;
 const noBody = new Uint8Array();
+/** Where each record is put together. One serves all pipes, since a cipher has read it by the time it returns. */
+let draft = new Uint8Array();
 
 export interface RecordListener {
   record(kind: number, value: number, body: Uint8Array): void;
@@ -77,7 +79,9 @@ export class Records {
   }
 
   send(kind: number, value: number, body: Uint8Array = noBody): void {
-    const plain = new Uint8Array(headerBytes + body.length);
+    const length = headerBytes + body.length;
+    if (draft.length < length) draft = new Uint8Array(length);
+    const plain = draft.subarray(0, length);
     plain[0] = kind;
     writeUint32(plain, 1, value);
     plain.set(body, headerBytes);

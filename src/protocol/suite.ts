@@ -3,7 +3,7 @@ import type { cpace } from './cpace.ts';
 
 /** AES-256-GCM under one key. Node answers at once; WebCrypto answers later. */
 export interface Cipher {
-  /** Returns ciphertext and tag, in as many pieces as is convenient. */
+  /** Returns ciphertext and tag, in as many pieces as is convenient. Reads `plain` at once, as WebCrypto does. */
   seal(nonce: Bytes, plain: Bytes): Uint8Array[] | Promise<Uint8Array[]>;
   /** Throws or rejects on a bad tag. */
   open(nonce: Bytes, sealed: Bytes): Uint8Array | Promise<Uint8Array>;

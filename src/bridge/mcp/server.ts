@@ -1,5 +1,6 @@
 // The bridge's MCP face, for clients of both protocol generations.
 import {
+  type BaseContext,
   CLIENT_INFO_META_KEY,
   ProtocolError,
   ProtocolErrorCode,
@@ -26,7 +27,7 @@ export interface McpOptions {
 }
 
 /** MCP's progress must increase, but an upload, the tool and an export each count from zero. */
-function progressReporter({ mcpReq }: ServerContext, progressToken: string | number) {
+function progressReporter({ mcpReq }: BaseContext, progressToken: string | number) {
   let base = 0;
   let last = Number.NEGATIVE_INFINITY;
   return ({ done, total, note }: Progress) => {
@@ -43,8 +44,15 @@ function progressReporter({ mcpReq }: ServerContext, progressToken: string | num
   };
 }
 
+/** Leaves out the helpers for logging, sampling and elicitation, which the SDK would copy into each request. */
+class ToolServer extends Server {
+  protected override buildContext(context: BaseContext): ServerContext {
+    return context as ServerContext;
+  }
+}
+
 function createServer({ site, version, maxResult, stdio, catalog, desk }: McpOptions): Server {
-  const server = new Server(
+  const server = new ToolServer(
     { name: 'tabwire', version },
     {
       capabilities: { tools: { listChanged: true } },
@@ -76,6 +84,9 @@ function createServer({ site, version, maxResult, stdio, catalog, desk }: McpOpt
         ProtocolErrorCode.InvalidParams,
         `Unknown tool ${params.name}. ${errorText(failure)}`,
       );
+    } finally {
+      // A signal often lives until the next full collection, and would keep the whole result alive.
+      signal.onabort = null;
     }
   });
 

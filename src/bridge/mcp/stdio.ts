@@ -16,6 +16,9 @@ const edgeBytes = 200;
 const idPattern =
   /^\s*\{\s*(?:"jsonrpc":\s*"2.0",\s*)?"id":\s*(\d{1,15}|"[\w-]*")|"id":\s*(\d{1,15}|"[\w-]*")\s*\}\s*$/;
 
+/** What goes between a JSON string's quotes: base64 that the bridge made, or the bytes of escaped text. */
+export type Spliced = string | Buffer;
+
 export class Stdio implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
@@ -28,8 +31,8 @@ export class Stdio implements Transport {
   #unwritten = '';
   /** Unguessable, so that no text from a tab can pass for a placeholder, and base64, so that the SDK takes it. */
   readonly #mark = randomBytes(16).toString('hex');
-  readonly #placeholder = new RegExp(`"${this.#mark}(\\d{4})"`);
-  #spliced: Buffer[] = [];
+  readonly #placeholder = new RegExp(`${this.#mark}(\\d{4})`);
+  #spliced: Spliced[] = [];
 
   constructor(input: Readable, output: Writable) {
     this.#input = input;
@@ -42,12 +45,12 @@ export class Stdio implements Transport {
   }
 
   /**
-   * Returns a short string to put in a message in place of `json`, which must be one encoded JSON value.
+   * Returns a short string to put in a message in place of a long one with these contents.
    * That spares the SDK from checking and escaping megabytes. Send the message within this tick.
    */
-  splice(json: Buffer): string {
+  splice(contents: Spliced): string {
     if (this.#spliced.length === 0) setImmediate(() => this.#spliced.splice(0));
-    return this.#mark + String(this.#spliced.push(json) - 1).padStart(4, '0');
+    return this.#mark + String(this.#spliced.push(contents) - 1).padStart(4, '0');
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
@@ -73,7 +76,8 @@ export class Stdio implements Transport {
     } else {
       this.#output.cork();
       for (const [index, part] of text.split(this.#placeholder).entries()) {
-        this.#output.write(index % 2 === 0 ? part : this.#spliced[Number(part)]);
+        if (index % 2 === 0) this.#output.write(part);
+        else this.#output.write(this.#spliced[Number(part)], 'latin1');
       }
       this.#output.uncork();
     }

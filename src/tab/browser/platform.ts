@@ -2,8 +2,18 @@
 import { systemClock } from '../../protocol/clock.ts';
 import type { Platform } from '../link/enter.ts';
 
+/** More promise jobs than lie between the answers of two calls that came together. */
+const promiseTurns = 24;
+
 export const browserPlatform: Platform = {
-  clock: systemClock,
+  clock: {
+    ...systemClock,
+    // A page cannot wait for its promise jobs to run dry, short of a new task, which would delay every answer.
+    async soon(action) {
+      for (let turn = 0; turn < promiseTurns; turn++) await undefined;
+      action();
+    },
+  },
   suite: {
     pake: async () => (await import('../../protocol/cpace.ts')).cpace,
     async hkdf(secret, salt, info, length) {
