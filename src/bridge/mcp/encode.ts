@@ -18,7 +18,11 @@ export function encodeReply(reply: Reply, maxResult: number, stdio: Stdio): Call
   const encode = (block: Block): ContentBlock => {
     if ('bytes' in block) {
       const base64 = block.bytes.toString('base64');
-      return { type: block.type, mimeType: block.mimeType, data: base64.length < spliceFrom ? base64 : splice(base64) };
+      return {
+        type: block.type,
+        mimeType: block.mimeType,
+        data: base64.length < spliceFrom ? base64 : splice(base64),
+      };
     }
     if (block.type !== 'text' || block.text.length < spliceFrom) return block;
     return { ...block, text: splice(Buffer.from(JSON.stringify(block.text)).subarray(1, -1)) };
