@@ -1,4 +1,5 @@
-// What one server process holds and forwards. Run by `npm run bench`, or alone: node bench/relay.js
+// What one server process holds and forwards. Run by `npm run bench`, or alone:
+//   node bench/relay.js [seconds to stay idle]
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -12,8 +13,6 @@ const wantedSessions = 10_000;
 const megabytesForThem = 500;
 const busyPairs = 64;
 const heartbeatMs = 30_000;
-/** Long enough for the relay to ping every socket. */
-const idleMs = 15_000;
 const busyMs = 2000;
 
 const count = (number) => number.toLocaleString('en');
@@ -62,13 +61,14 @@ async function rates(name, nodes, work, target) {
   ];
 }
 
-async function idle(node, pairs) {
+async function idle(node, pairs, seconds) {
   const [before, start] = [await node.usage(), performance.now()];
   let beats = 0;
   let megabytes = 0;
-  for (let now = start; now - start < idleMs; now = performance.now()) {
+  for (let now = start; now - start < 1000 * seconds; now = performance.now()) {
     const due = Math.floor((pairs.length * (now - start)) / heartbeatMs);
-    await pooled(pairs.slice(beats, due), 4, (pair) => pair.beat());
+    const turns = Array.from({ length: due - beats }, (_, index) => pairs[(beats + index) % pairs.length]);
+    await pooled(turns, 4, (pair) => pair.beat());
     beats = due;
     megabytes = Math.max(megabytes, (await node.usage()).megabytes);
     await sleep(100);
@@ -79,7 +79,7 @@ async function idle(node, pairs) {
   const share = (cpuSeconds - before.cpuSeconds) / ((performance.now() - start) / 1000);
   return [
     {
-      name: `${name}: peak memory`,
+      name: `${name}: peak memory in ${seconds} s`,
       value: megabytes,
       unit: 'MB',
       target: { atMost: (megabytesForThem * pairs.length) / wantedSessions },
@@ -98,7 +98,8 @@ const checkKeys = (node, people) => async (ms) => {
   return checked;
 };
 
-export async function relayBench() {
+/** In 15 s the relay pings every socket. Garbage builds up for minutes, so only a long run shows the highest peak. */
+export async function relayBench({ idleSeconds = 15 } = {}) {
   const stage = new Stage();
   const database = join(stage.folder(), 'tabwire.db');
 
@@ -125,7 +126,7 @@ export async function relayBench() {
     const redis = await stage.redis();
     const rows = [
       await on([{}], people.slice(0, sessionsPossible()), async (nodes, pairs) => [
-        ...(await idle(nodes[0], pairs)),
+        ...(await idle(nodes[0], pairs, idleSeconds)),
         ...(await frames('Small frames through that node', nodes, pairs, { atLeast: 20_000 })),
       ]),
       await on([{ redis }, { redis }], people.slice(0, busyPairs), (nodes, pairs) =>
@@ -140,4 +141,6 @@ export async function relayBench() {
   }
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(table(await relayBench()));
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  console.log(table(await relayBench({ idleSeconds: Number(process.argv[2]) || undefined })));
+}

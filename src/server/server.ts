@@ -18,12 +18,11 @@ export async function assemble(options: TabwireServerOptions, clock: Clock): Pro
         })
       : undefined;
   const relay: Relay = new Relay({ config, store }, cluster);
-  const fetch = createFetch({ config, store });
   const { create, list, revoke } = store.keys;
 
   return {
-    fetch,
-    handle: nodeHandler(config, fetch),
+    fetch: createFetch({ config, store }),
+    handle: nodeHandler({ config, store }),
     upgrade: (request, socket, head) => relay.upgrade(request, socket, head),
     setAgentAccess: store.accounts.setAccess,
     deleteAccount: store.accounts.delete,

@@ -14,7 +14,7 @@ export type Quotas = typeof defaultQuotas;
 export interface TabwireServerOptions {
   /** The app's public address. */
   site: string | URL;
-  /** Who is signed in, by the app's own cookie. Throw when that cannot be told: null ends pairings. */
+  /** Who is signed in, by the cookie in the request's headers. Throw when that cannot be told: null ends pairings. */
   authenticate(request: Request): Account | null | undefined | Promise<Account | null | undefined>;
   /** Each scope that a key can hold, with the wording that people see. */
   scopes?: Record<string, string>;

@@ -129,3 +129,10 @@ test('a hook that fails stops no revocation', async () => {
   await expect.poll(() => bridge.ended).toBe(true);
   expect(logged).toHaveBeenCalled();
 });
+
+test("through Node's handler, `authenticate` gets a request that other libraries accept", async () => {
+  const node = await startNode({
+    authenticate: (request) => ({ id: new Request(request).headers.get('cookie'), name: request.clone().method }),
+  });
+  expect((await node.call('GET /account', { user: 'ada' })).body.account).toEqual({ id: 'user=ada', name: 'GET' });
+});

@@ -6,7 +6,9 @@ import { id, parse } from '../../protocol/messages.ts';
 import { Refusal } from '../refusal.ts';
 
 export async function readBody({ req }: Context): Promise<string> {
-  const text = await readText(req.raw, limits.requestBytes);
+  // HTTP holds a body to its stated length. Read whole, it needs no stream, which is most of a heartbeat's cost.
+  const fits = Number(req.header('content-length') ?? Number.NaN) <= limits.requestBytes;
+  const text = await (fits ? req.text() : readText(req.raw, limits.requestBytes));
   if (text === undefined) throw new Refusal('too-large', `A request may hold ${limits.requestBytes} bytes.`);
   return text;
 }

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
-import type { Config } from '../config.ts';
+import type { Services } from '../admission.ts';
+import { createFetch } from './app.ts';
 import type { TabwireServer } from '../types.ts';
 
 /** What Express and its body parsers add to a request. */
@@ -22,20 +23,15 @@ function restoreBody(request: ExpressRequest): void {
   Object.assign(request, { rawBody: Buffer.from(text) });
 }
 
-export function nodeHandler(
-  { path, manifest }: Config,
-  fetch: TabwireServer['fetch'],
-): TabwireServer['handle'] {
+export function nodeHandler({ config, store }: Services): TabwireServer['handle'] {
+  const { path, manifest } = config;
   // By default the adapter replaces the process's global Request and Response, which are the app's too.
-  // Without that its requests are only lookalikes, and `authenticate` is promised a real one.
-  const listener = getRequestListener(
-    (request) => {
-      const { url, method, body, signal } = request;
-      const init = { method, headers: [...request.headers], body, signal, duplex: 'half' };
-      return fetch(new Request(url, init));
-    },
-    { overrideGlobalObjects: false },
-  );
+  // Without that its requests are only lookalikes. They cost far less, but `authenticate` is promised a real one.
+  const authenticate = ({ url, method, headers }: Request) =>
+    config.authenticate(new Request(url, { method, headers: [...headers] }));
+  const listener = getRequestListener(createFetch({ config: { ...config, authenticate }, store }), {
+    overrideGlobalObjects: false,
+  });
   return (request: ExpressRequest, response, next) => {
     const url = request.originalUrl ?? request.url ?? '';
     if (next && !url.startsWith(`${path}/`) && url.split('?')[0] !== manifest.path) return next();

@@ -17,6 +17,9 @@ import { identify } from './visitor.ts';
 /** Accounts in one query. With all of their sessions, that stays under SQLite's 32,766 parameters. */
 const reviewBatch = 200;
 
+/** A socket that fails destroys itself. A listener made in `upgrade` would keep the request for as long as it lives. */
+const ignore = () => {};
+
 function refuse(socket: Duplex, { status, body }: Refusal): void {
   const json = JSON.stringify(body);
   const head = [
@@ -60,9 +63,8 @@ export class Relay {
     const path = request.url?.split('?')[0];
     if (!config.relay || (path !== config.relay.pathname && path !== `${config.path}/relay`)) return false;
     // Node has taken its own error listener and timeouts off this socket.
-    const destroy = () => socket.destroy();
-    socket.on('error', destroy);
-    const cancelDeadline = config.clock.after(limits.handshakeMs, destroy);
+    socket.on('error', ignore);
+    const cancelDeadline = config.clock.after(limits.handshakeMs, () => socket.destroy());
     identify(this.#services, request)
       .then((visitor) => this.#admit(visitor, request, socket, head))
       .catch((error) => refuse(socket, refusalFor(config, error)))
