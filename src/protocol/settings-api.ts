@@ -14,7 +14,7 @@ const time = z.number();
 
 export const keyName = z.string().check(z.trim(), z.minLength(1), z.maxLength(64));
 
-export const keyInfo = z.object({
+const keyInfo = z.object({
   id,
   name: z.string(),
   /** The key's last four characters, to tell it from others. */
@@ -37,7 +37,6 @@ export const sessionInfo = z.object({
   tabs: z.number(),
   calls: z.number(),
 });
-export type SessionInfo = z.infer<typeof sessionInfo>;
 
 export const settingsReply = z.object({
   account: z.object({ id: z.string(), name: z.string() }),

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startAgent, textOf } from '../support/agent.ts';
 import { sharedBrowser } from '../support/browser.ts';
 import { openPage, pair } from '../support/person.ts';
-import { lacks } from '../support/services.ts';
+import { lacks, startPostgres } from '../support/services.ts';
+import type { SiteOptions } from '../support/site.ts';
 import { deploy } from './deployment.ts';
 
 const profile = sharedBrowser();
@@ -24,8 +25,8 @@ function tools(agent) {
 }
 
 /** Pairs once, and keeps eight writes in flight until `finish`, which checks each answer against what ran. */
-async function underLoad(count: 1 | 2, setup: 'accounts' | 'relay' = 'relay') {
-  const deployment = await deploy(count, { setup, tools });
+async function underLoad(count: 1 | 2, options: SiteOptions = {}) {
+  const deployment = await deploy(count, { tools, ...options });
   const agent = await startAgent(deployment.site);
   const page = await openPage(await profile(), deployment.site);
   await pair(page, agent);
@@ -69,7 +70,7 @@ async function underLoad(count: 1 | 2, setup: 'accounts' | 'relay' = 'relay') {
 
 describe('no write repeats and no new code is needed', () => {
   test.each(['relay', 'accounts'] as const)('when the only server is killed, twice (%s)', async (setup) => {
-    const { deployment, progress, finish } = await underLoad(1, setup);
+    const { deployment, progress, finish } = await underLoad(1, { setup });
     for (let round = 0; round < 2; round++) {
       await deployment.kill(0);
       await deployment.restart(0);
@@ -86,18 +87,36 @@ describe('no write repeats and no new code is needed', () => {
     expect((await finish()).join()).toContain('outcome-unknown');
   });
 
-  describe.skipIf(lacks('redis'))('on two nodes', () => {
+  describe.skipIf(lacks('redis', 'postgres'))('on two nodes with PostgreSQL', () => {
+    let postgres: Awaited<ReturnType<typeof startPostgres>>;
+    beforeAll(async () => {
+      postgres = await startPostgres();
+    });
+    afterAll(() => postgres.stop());
+    const twoNodes = async () => underLoad(2, { server: { database: await postgres.database() } });
+
+    test('when PostgreSQL is killed, which the health check shows', async () => {
+      const { deployment, finish } = await twoNodes();
+      const health = () =>
+        expect.poll(async () => (await fetch(`${deployment.nodes[0].url}/healthz`)).status);
+      await postgres.kill();
+      await health().toBe(503);
+      await postgres.start();
+      await health().toBe(200);
+      await finish();
+    });
+
     test.each([
       ["the bridge's", 0],
       ["the tab's", 1],
     ])('when %s node is killed', async (_, index) => {
-      const { deployment, finish } = await underLoad(2);
+      const { deployment, finish } = await twoNodes();
       await deployment.kill(index);
       await finish();
     });
 
     test('when Redis is killed, twice', async () => {
-      const { deployment, progress, finish } = await underLoad(2);
+      const { deployment, progress, finish } = await twoNodes();
       for (let round = 0; round < 2; round++) {
         await deployment.redis.kill();
         await deployment.redis.start();

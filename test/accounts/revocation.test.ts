@@ -63,15 +63,18 @@ describe.each(paths)('on the %s path', (path, setup) => {
   );
 
   test.each([
-    ['revoking the key', revokeKey, /^(forbidden|key-invalid|outcome-unknown|not-attached)/],
-    ['switching account', switchAccount, /^forbidden.*signed out or changed account/],
-  ])('%s ends the session in every tab, and the agent learns of it', async (_, withdraw, message) => {
+    ['revoking the key', revokeKey],
+    ['switching account', switchAccount],
+  ])('%s ends the session in every tab, and the agent learns of it', async (_, withdraw) => {
     const { context, site, agent, page } = await paired(await profile(), { setup });
     const second = await join(context, site, agent, '/second');
     const [{ id: tab }] = await agent.tabs();
     await withdraw({ context, site });
     await tenSecondsPass(page);
-    expect(await agent.error('add', { text: 'after', tab })).toMatch(message);
+    // The tab's refusal may be overtaken by the other tab's goodbye, or by the relay dropping the bridge.
+    expect(await agent.error('add', { text: 'after', tab })).toMatch(
+      /^(forbidden|key-invalid|outcome-unknown|not-attached)/,
+    );
     await Promise.all([unpaired(page), unpaired(second)]);
     expect(await ran(page)).toEqual([]);
     await expect.poll(agent.tabs).toEqual([]);
@@ -148,7 +151,7 @@ test('a key from the settings panel pairs an agent, whose session the panel list
   await shown(page, 'settings').toContain('Test AgentKey: desk');
   await press(page, 'End session');
   await unpaired(page);
-  await expect.poll(() => agent.error('session_status')).toMatch(/^session-ended/);
+  await expect.poll(() => agent.json('session_status')).toMatchObject({ status: 'ended' });
 
   await press(page, 'Revoke');
   await press(page, 'Revoke key');

@@ -60,7 +60,7 @@ test('fetch alone serves a site under a path, with a manifest that bridges accep
     tools: [{ ...tool, input: { required: ['text'] } }],
   });
   expect(await get('tabwire/account')).toMatchObject({
-    relay: 'wss://notes.example/app/tabwire/relay',
+    relay: '/app/tabwire/relay',
     scopes,
   });
   expect(await get('/tabwire/account')).toMatchObject({ error: 'not-found' });
@@ -132,7 +132,13 @@ test('a hook that fails stops no revocation', async () => {
 
 test("through Node's handler, `authenticate` gets a request that other libraries accept", async () => {
   const node = await startNode({
-    authenticate: (request) => ({ id: new Request(request).headers.get('cookie'), name: request.clone().method }),
+    authenticate: (request) => ({
+      id: new Request(request).headers.get('cookie'),
+      name: request.clone().method,
+    }),
   });
-  expect((await node.call('GET /account', { user: 'ada' })).body.account).toEqual({ id: 'user=ada', name: 'GET' });
+  expect((await node.call('GET /account', { user: 'ada' })).body.account).toEqual({
+    id: 'user=ada',
+    name: 'GET',
+  });
 });

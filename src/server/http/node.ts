@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import type { Services } from '../admission.ts';
-import { createFetch } from './app.ts';
 import type { TabwireServer } from '../types.ts';
+import { createFetch } from './app.ts';
 
 /** What Express and its body parsers add to a request. */
 interface ExpressRequest extends IncomingMessage {
@@ -27,8 +27,8 @@ export function nodeHandler({ config, store }: Services): TabwireServer['handle'
   const { path, manifest } = config;
   // By default the adapter replaces the process's global Request and Response, which are the app's too.
   // Without that its requests are only lookalikes. They cost far less, but `authenticate` is promised a real one.
-  const authenticate = ({ url, method, headers }: Request) =>
-    config.authenticate(new Request(url, { method, headers: [...headers] }));
+  const authenticate = ({ url, headers }: Request) =>
+    config.authenticate(new Request(url, { headers: [...headers] }));
   const listener = getRequestListener(createFetch({ config: { ...config, authenticate }, store }), {
     overrideGlobalObjects: false,
   });
