@@ -16,7 +16,7 @@ export function sharedApp() {
   return app;
 }
 
-export async function startApp() {
+async function startApp() {
   const [port, bridgePort] = await freePorts(2);
   const app = await launchTabletop({ port, bridgePort });
   return { ...app, signUp: (name: string) => signUp(app.site, name) };

@@ -71,11 +71,10 @@ test.each([
     // The play-test joins by itself.
     const { url, tab } = await agent.json('playtest_start');
     expect(tab).toBe('opened');
-    const table = (await (await mine.waitForTarget((each) => each.url().startsWith(url))).page()) as Page;
-    await shown(table, 'chip').toContain('Agent connected');
-    await expect.poll(async () => (await agent.tabs())[1]?.tools).toContain('seat_take');
     expect(await agent.error('cards_draw', { deck: 'crew' })).toMatch(/forbidden.*Spectators/s);
     expect(await agent.json('seat_take')).toEqual({ seat: 1 });
+    const table = (await (await mine.waitForTarget((each) => each.url().startsWith(url))).page()) as Page;
+    await shown(table, 'chip').toContain('Agent connected');
 
     // A round against a second account, who sees the badge and keeps their hand to themselves.
     const guest = await visit(theirs, url);
@@ -129,7 +128,8 @@ test.each([
     await press(editor, 'Disconnect', 'chip');
     for (const page of [editor, table, second]) await shown(page, 'chip').toBeNull();
     await sees(guest, '.seats').not.toContain('AI agent active');
-    expect(await agent.error('table_read')).toContain('not-attached');
+    // The bridge hears of it from the tab and from the server, in either order.
+    expect(await agent.error('table_read')).toMatch(/^(not-attached|session-ended)/);
     expect(agent.stderr).toBe('');
   },
   180_000,

@@ -4,29 +4,27 @@ import { expect, onTestFinished } from 'vitest';
 import { type Agent, type AgentOptions, startAgent } from '../support/agent.ts';
 import { allow, press, shown } from '../support/person.ts';
 import { scratch } from '../support/scratch.ts';
-import { type Account, type App, password } from './app.ts';
+import { type App, password } from './app.ts';
 
 /** Opens a page. Any error that it throws, and any breach of its own policy, fails the test. */
 export async function visit(context: BrowserContext, url: string) {
   const page = await context.newPage();
   const faults: string[] = [];
   page.on('pageerror', (error) => faults.push(String(error)));
-  page.on('console', (line) => /Content Security Policy/.test(line.text()) && faults.push(line.text()));
+  await page.evaluateOnNewDocument(() =>
+    addEventListener('securitypolicyviolation', ({ blockedURI }) => reportError(`Blocked: ${blockedURI}`)),
+  );
   onTestFinished(() => expect(faults).toEqual([]));
   await page.setViewport({ width: 1280, height: 800 });
   await page.goto(url);
   return page;
 }
 
-export function useAccount(context: BrowserContext, { cookie }: Account) {
-  const [name, value] = cookie.split('=');
-  return context.setCookie({ name, value, domain: 'localhost', path: '/' });
-}
-
 /** Opens a page as a new account. */
 export async function newcomer(context: BrowserContext, app: App, path = '/play') {
   const account = await app.signUp('Host');
-  await useAccount(context, account);
+  const [name, value] = account.cookie.split('=');
+  await context.setCookie({ name, value, domain: 'localhost', path: '/' });
   return { account, page: await visit(context, app.site + path) };
 }
 
@@ -60,7 +58,7 @@ export async function signUp(page: Page, name: string) {
   await Promise.all([page.waitForNavigation(), click(page, 'Create account')]);
 }
 
-export const everyScope = ['See your projects', 'Create and change', 'Open tables', 'Publish and delete'];
+const everyScope = ['See your projects', 'Create and change', 'Open tables', 'Publish and delete'];
 
 /** Turns agent access on in the settings, and returns a new key with these scopes. */
 export async function makeKey(page: Page, scopes = everyScope) {

@@ -1,4 +1,5 @@
 // Everything that anyone can ask of the server. A button and a tool send the very same command.
+
 import { z } from 'zod';
 import { coordinate, details, entityFields, kinds, name } from './game.ts';
 import { limits } from './limits.ts';

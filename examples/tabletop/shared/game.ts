@@ -1,9 +1,7 @@
 // What a game is made of.
+
 import { z } from 'zod';
 import { limits } from './limits.ts';
-
-// The pages' Content-Security-Policy forbids eval, which Zod would otherwise try.
-z.config({ jitless: true });
 
 export const kinds = ['board', 'deck', 'card', 'die', 'token'] as const;
 export type Kind = (typeof kinds)[number];

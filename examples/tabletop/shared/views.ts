@@ -53,7 +53,7 @@ export interface Piece extends Entity {
   rolls?: number;
 }
 
-export interface SeatView {
+interface SeatView {
   seat: number;
   player?: { name: string; cards: number; present: boolean; agent: boolean };
 }

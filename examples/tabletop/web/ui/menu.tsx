@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
 import { Button } from './button.tsx';
 
-export interface MenuItem {
+interface MenuItem {
   label: string;
   icon: LucideIcon;
   disabled?: boolean;

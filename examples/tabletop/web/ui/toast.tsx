@@ -10,7 +10,7 @@ interface Notice {
 const notice = createStore<Notice | undefined>(undefined);
 const shownMs = 7000;
 
-export const toast = notice.set;
+const toast = notice.set;
 
 /** How a button runs a command: a failure becomes a toast. */
 export async function attempt(action: Promise<unknown>, success?: Notice) {
