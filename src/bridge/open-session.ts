@@ -31,14 +31,19 @@ export interface Surroundings {
   changed(): void;
 }
 
+/** Tabs that come or go together are reported together. */
+const countDelayMs = 1000;
+
 /** Keeps the server's record of a session alive, and ends each when the other ends. */
 function tether(session: Session, account: ServerSession, clock: Clock) {
   let cancel: Cancel | undefined;
   let released: Promise<void> | undefined;
+  let reportedTabs = 0;
   const beat = async () => {
     cancel?.();
     cancel = clock.after(limits.heartbeatMs, beat);
     const counts = { tabs: session.roster.listed.length, calls: session.calls.made };
+    reportedTabs = counts.tabs;
     // An outage ends no session. Tabs fail closed by themselves.
     const verdict = await account.heartbeat(counts).catch(() => undefined);
     if (verdict) session.end(verdict);
@@ -46,6 +51,12 @@ function tether(session: Session, account: ServerSession, clock: Clock) {
   cancel = clock.after(limits.heartbeatMs, beat);
   return {
     beat,
+    /** The person's settings show the count, so a change does not wait for the next heartbeat. */
+    changed() {
+      if (session.roster.listed.length === reportedTabs) return;
+      cancel?.();
+      cancel = clock.after(countDelayMs, beat);
+    },
     release() {
       cancel?.();
       released ??= account.end();
@@ -78,6 +89,7 @@ export async function openSession(
     folders: new Folders(options.folders),
     changed() {
       if (session.ended) void server?.release();
+      else server?.changed();
       changed();
     },
     // The relay turns a bridge away when its session is over, and a heartbeat learns why.
