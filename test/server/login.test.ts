@@ -20,7 +20,7 @@ const keyFiles = ({ home }: Site) =>
     .filter((name) => name.startsWith('key-'))
     .map((name) => join(home, name));
 const keysOf = (site: Site) => site.server.keys.list({ account: 'ada' });
-const textOf = (page: Page) => page.$eval('main', (main) => main.innerText);
+const textOf = (page: Page) => page.$eval('main', (main) => main.textContent);
 const click = (page: Page, selector: string) => Promise.all([page.waitForNavigation(), page.click(selector)]);
 
 async function startLogin(site: Site, home?: string) {
