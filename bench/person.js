@@ -4,15 +4,20 @@
 export const now = () => performance.timeOrigin + performance.now();
 
 const shown = (page, selector, text) =>
-  page.waitForFunction(
-    (within, says) =>
-      [...(document.querySelector('tabwire-ui')?.shadowRoot?.querySelectorAll(within) ?? [])].find(
-        (each) => each.checkVisibility() && (!says || each.textContent.trim() === says),
-      ),
-    { polling: 10 },
-    selector,
-    text,
-  );
+  page
+    .waitForFunction(
+      (within, says) =>
+        [...(document.querySelector('tabwire-ui')?.shadowRoot?.querySelectorAll(within) ?? [])].find(
+          (each) => each.checkVisibility() && (!says || each.textContent.trim() === says),
+        ),
+      { polling: 10 },
+      selector,
+      text,
+    )
+    .catch(async (cause) => {
+      const shows = await page.evaluate(() => document.querySelector('tabwire-ui')?.shadowRoot?.textContent);
+      throw new Error(`Waited in vain for ${selector}. The page shows: ${shows}`, { cause });
+    });
 
 /** Waits for a button, and returns what clicks it and resolves with the moment at which the page saw that. */
 export async function findButton(page, part, label) {

@@ -4,16 +4,19 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { tools } from './page/tools.js';
 
-/** With a `database` it has accounts. With `otherNode`, bridges are sent to that node's relay. */
-const { ports, database, redis, otherNode, screenshot } = JSON.parse(process.argv[2]);
+/**
+ * With a `database` it has accounts. With `otherNode`, bridges are sent to that node's relay,
+ * which must have been given this one's address as `site`.
+ */
+const { port = 0, site, ports, database, redis, otherNode, screenshot } = JSON.parse(process.argv[2]);
 const http = createServer();
-await once(http.listen(0, '127.0.0.1'), 'listening');
+await once(http.listen(port, '127.0.0.1'), 'listening');
 const url = `http://127.0.0.1:${http.address().port}`;
 
 const descriptors = tools.map(({ run, ...descriptor }) => descriptor);
 const startServer = async (more) =>
   (await import('../dist/node/server.js')).createTabwireServer({
-    site: url,
+    site: site ?? url,
     name: 'Benchmark',
     authenticate: () => ({ id: 'ada', name: 'Ada' }),
     scopes: { all: 'Use every tool' },

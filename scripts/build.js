@@ -1,14 +1,12 @@
 // Bundles every entry point with its libraries, so that the package has no dependencies of its own.
 import { execSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { leanSdk, requiredBuiltins } from './build-plugins.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
-const present = (entries) =>
-  Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path)));
 
 const common = {
   bundle: true,
@@ -24,11 +22,11 @@ const common = {
 
 const browser = {
   ...common,
-  entryPoints: present({
+  entryPoints: {
     tab: 'src/tab/index.ts',
     react: 'src/react/index.ts',
     testing: 'src/testing/index.ts',
-  }),
+  },
   outdir: 'dist/browser',
   target: 'es2022',
   loader: { '.css': 'text' },
@@ -36,7 +34,7 @@ const browser = {
 
 const node = {
   ...common,
-  entryPoints: present({ cli: 'src/cli/main.ts', server: 'src/server/index.ts' }),
+  entryPoints: { cli: 'src/cli/main.ts', server: 'src/server/index.ts' },
   outdir: 'dist/node',
   platform: 'node',
   target: 'node20.19',

@@ -1,6 +1,7 @@
 // The same call by each way that it can take.
 import { join } from 'node:path';
 import { connected, forEach, tabwire } from '../contenders.js';
+import { freePort } from '../stage.js';
 import { figure, interleave, ratio } from '../stats.js';
 import { callsPerSecond, check, echo, medianTime } from '../work.js';
 
@@ -11,14 +12,15 @@ const viaToolCall = (client) => ({
 export async function routes(stage) {
   const database = () => join(stage.folder(), 'server.sqlite');
   const cluster = { database: database(), redis: await stage.redis() };
-  const otherNode = (await stage.site(cluster)).url;
+  const port = await freePort();
+  const otherNode = (await stage.site({ ...cluster, site: `http://127.0.0.1:${port}` })).url;
   const clients = await forEach(
     {
       plain: {},
       'in the modern protocol': { modern: true },
       'with accounts': { site: { database: database() }, flags: ['--no-relay'] },
       'by the relay': { site: { database: database() }, flags: ['--relay'] },
-      'by two relay nodes': { site: { ...cluster, otherNode }, flags: ['--relay'] },
+      'by two relay nodes': { site: { ...cluster, port, otherNode }, flags: ['--relay'] },
     },
     async ({ site, flags, modern }) =>
       (await connected(tabwire(stage, await stage.site(site)), flags, { modern })).client,
