@@ -117,6 +117,8 @@ test('Disconnect stops what is running, and the agent learns that it had started
   expect(await write).toMatch(/^outcome-unknown: /);
   expect(await read).toMatch(/^interrupted: /);
   await unpaired(page);
+  // A call that crosses the tab's goodbye is told only that its outcome is unknown.
+  await expect.poll(agent.tabs).toEqual([]);
   expect(await agent.error('add', { text: 'late' })).toMatch(/^not-attached: /);
   expect(await ran(page)).toEqual(['hold_read r', 'aborted r']);
 });

@@ -1,5 +1,5 @@
 // Turns a tab's result into a reply: checks its blocks, gathers its bytes, and saves its files.
-import { isSpecType } from '@modelcontextprotocol/server';
+import { isCallToolResult } from '@modelcontextprotocol/server';
 import { type Channel, StreamLost } from '../../protocol/channel.ts';
 import { tooDeep } from '../../protocol/depth.ts';
 import { asFailure, Failure } from '../../protocol/failure.ts';
@@ -34,7 +34,7 @@ function checked(block: unknown, at: number): Block {
   if (type === 'text' && typeof text === 'string' && Object.keys(Object(block)).length === 2)
     return { type, text };
   // Images and audio must come as attachments, which the tab has fitted to the limits.
-  if (!tooDeep(block) && isSpecType.ContentBlock(block) && type !== 'image' && type !== 'audio')
+  if (!tooDeep(block) && isCallToolResult({ content: [block] }) && type !== 'image' && type !== 'audio')
     return block as Block;
   throw new Failure(
     'tool-failed',
