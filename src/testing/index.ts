@@ -8,7 +8,7 @@ import { Gate, type Standing } from '../tab/gate/gate.ts';
 import { startImport } from '../tab/gate/imports.ts';
 import { type LocalResult, localResult } from '../tab/local-result.ts';
 import { offerOwnTools } from '../tab/ready-made/offer.ts';
-import type { Consent, Tabwire } from '../tab/types.ts';
+import type { Consent, Tabwire, TabwireState } from '../tab/types.ts';
 import type { Question } from '../tab/view.ts';
 
 export type TestQuestion = Pick<Question, 'tool' | 'effect' | 'summary' | 'arguments'>;
@@ -101,6 +101,12 @@ async function call(gate: Gate, tool: string, input: Record<string, unknown>, si
   return { ...result, progress };
 }
 
+function stateOf(standing: Standing | undefined): TabwireState {
+  if (!standing) return { status: 'unpaired' };
+  const { agent, paused, consent } = standing;
+  return { status: 'connected', path: 'direct', agent, paused, consent: { ...consent } };
+}
+
 let sessions = 0;
 
 /** Pairs a stand-in with this instance, in place of any earlier one. */
@@ -127,11 +133,7 @@ export async function pairTestAgent(agent: Tabwire, options: TestAgentOptions = 
     paused: false,
     scopes: options.scopes,
   };
-  function publish(): void {
-    if (!standing) return app?.publish({ status: 'unpaired' });
-    const { agent, paused, consent } = standing;
-    app?.publish({ status: 'connected', path: 'direct', agent, paused, consent: { ...consent } });
-  }
+  const publish = () => app.publish(stateOf(standing));
 
   const gate = new Gate(
     app,
@@ -154,13 +156,13 @@ export async function pairTestAgent(agent: Tabwire, options: TestAgentOptions = 
     systemClock,
   );
 
-  function disconnect(): void {
-    if (!standing || !app) return;
+  const disconnect = () => {
+    if (!standing) return;
     standing = undefined;
     app.runtime = before;
     gate.halt(new Failure('not-attached', 'The person disconnected this tab.'));
     publish();
-  }
+  };
 
   app.runtime = {
     disconnect,

@@ -1,7 +1,7 @@
 import type { Page } from 'puppeteer-core';
 import { expect, test } from 'vitest';
 import { launchChromium, sharedBrowser } from '../support/browser.ts';
-import { inPage, paired, press } from '../support/person.ts';
+import { inPage, paired, press, shown } from '../support/person.ts';
 import { blue, captionOf, decoded, green, grey, imageOf, loosePolicy, red, setBody } from './pictures.ts';
 
 // Capture follows the real window, which an emulated viewport would not fill.
@@ -74,7 +74,7 @@ test('masks private parts, what spills out of them, and the settings panel', asy
     );
     (window as any).agent.openSettings({ within: document.querySelector('#settings') });
   });
-  await page.waitForSelector('#settings tabwire-ui >>> [part~=settings]');
+  await shown(page, 'settings').toContain('Connect an agent');
   const picture = await shoot('side', /^Exact/);
   expect(picture.count(red)).toBe(0);
   expect(picture.share(grey)).toBeGreaterThan(0.3);

@@ -55,7 +55,7 @@ test('a person and their agent share one list of notes, under the page’s stric
     inPage(page, () => [...document.querySelectorAll('#notes span')].map((row) => row.textContent));
 
   expect(await agent.toolNames()).toEqual(
-    expect.arrayContaining(['note_add', 'note_delete', 'note_list', 'note_mark']),
+    expect.arrayContaining(['note_add', 'note_delete', 'note_list', 'note_mark', 'screenshot_viewport']),
   );
   await page.type('#text', 'Book the ferry\n');
   const code = await agent.code();
@@ -70,6 +70,7 @@ test('a person and their agent share one list of notes, under the page’s stric
   await rows().toEqual(['Book the ferry', '<b>Pack</b> the tent']);
   expect(await page.$eval('#count', (count) => count.textContent)).toBe('1 of 2 done');
   expect(await agent.error('note_mark', { id: 'nothing', done: true })).toContain('No note has the id');
+  expect((await agent.raw('screenshot_viewport')).content[0]).toMatchObject({ type: 'image' });
 
   await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
   expect(await axeViolations(page)).toEqual([]);

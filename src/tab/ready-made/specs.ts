@@ -7,7 +7,7 @@ export type ReadyMadeOptions = Pick<TabwireOptions, 'screenshot' | 'panels' | 'c
 /** The definitions of the tools that these options add, for a manifest. */
 export function readyMade(options: ReadyMadeOptions): ToolSpec<JsonSchema>[] {
   const panels = Object.keys(options.panels ?? {});
-  const read = { effect: 'read', scope: options.readScope } as const;
+  const read = { effect: 'read', scope: options.readScope, input: { type: 'object' } } as const;
   const specs: ToolSpec<JsonSchema>[] = [];
   if (options.screenshot) {
     specs.push({ ...read, name: 'screenshot_viewport', description: 'A picture of what the person sees.' });

@@ -113,6 +113,11 @@ export function ConsentForm({ dialog, agent, onPick, changes, onChanges, actions
     form.current?.querySelector('[role=alert]')?.scrollIntoView({ block: 'nearest' });
   }, [busy, problem?.kind]);
 
+  // On a small screen, a second agent may arrive while the place of the list is scrolled out of sight.
+  useLayoutEffect(() => {
+    if (!agent) form.current?.querySelector('fieldset')?.scrollIntoView({ block: 'nearest' });
+  }, [!agent]);
+
   function allow() {
     if (!agent) return;
     const { session } = agent;

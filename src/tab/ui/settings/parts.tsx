@@ -25,7 +25,11 @@ export function Section({ title, children }: { title: string; children: Componen
 /** Gives the focus to the first control inside, when it appears. */
 export function Focused({ children }: { children: ComponentChildren }) {
   const ref = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => ref.current?.querySelector<HTMLElement>('input, button')?.focus(), []);
+  useLayoutEffect(() => {
+    // Its buttons are at the far end.
+    ref.current?.scrollIntoView({ block: 'nearest' });
+    ref.current?.querySelector<HTMLElement>('input, button')?.focus();
+  }, []);
   return (
     <div ref={ref} class="card">
       {children}

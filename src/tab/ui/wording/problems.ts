@@ -2,7 +2,7 @@
 
 export const problemWording = {
   'no-bridge': (app: string) =>
-    `No bridge answered yet. Ask your agent to connect to ${app}. This dialog moves on by itself once it does. An agent that does not know ${app} needs “tabwire install” first, and one with a key must be logged in to your account.`,
+    `No bridge answered yet. Ask your agent to connect to ${app}, and this dialog moves on by itself.\n\nIf your agent does not know ${app}, run “npx tabwire install” with this site’s address. If it uses a key, that must be one of this account’s.`,
   'permission-pending': () =>
     'Your browser may be asking about access to this device or your local network. Look near the address bar, and allow it.',
   'loopback-denied': () =>
