@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
+import fc from 'fast-check';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { readyMade } from '../../src/tab/index.ts';
+import { consoleReport } from '../../src/tab/ready-made/console.ts';
 import { sharedBrowser } from '../support/browser.ts';
 import { connected, paired } from '../support/person.ts';
 
@@ -58,4 +60,22 @@ test('the ready-made tools match their definitions, need `readScope`, and stay l
   await connected(page);
   for (const name of names) expect(await agent.error(name, { panel: 'main' })).toMatch(/^forbidden.*"audit"/);
   expect(agent.listChanges).toBe(changes);
+});
+
+test('whatever was logged, the report is bounded and no message passes for another', () => {
+  vi.stubGlobal('Node', class {});
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const value = fc.oneof(
+    fc.anything({ withBigInt: true, withMap: true, withSet: true, withDate: true, withNullPrototype: true }),
+    fc.nat(3000).map((length) => '%s\n'.repeat(length)),
+  );
+  fc.assert(
+    fc.property(fc.array(fc.array(value, { maxLength: 4 }), { minLength: 1, maxLength: 12 }), (calls) => {
+      const log = calls.map((values, order) => ({ order, at: 0, level: 'log', values }));
+      const report = consoleReport({ log }, false);
+      expect(report.length).toBeLessThan(9100);
+      expect(report.split('\n').filter((line) => !/^(1970\S+ log:| {2}|Earlier)/.test(line))).toEqual([]);
+    }),
+    { seed: 1, numRuns: 100 },
+  );
 });

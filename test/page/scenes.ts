@@ -42,8 +42,9 @@ export const scenes: Record<string, [html: string, script?: string]> = {
     'a.scrollTop = 5020',
   ],
   'a form that has been filled in': [
-    `<style>input, select, textarea { font-size: 30px } [type=checkbox] { width: 90px; height: 90px }</style>
-    <p><label>Name <input id="a"></label><p><input id="b" type="checkbox"><input id="c" type="checkbox" checked>
+    `<style>input:not([type]), select, textarea { font-size: 30px; border: 1px solid; appearance: none; resize: none }
+    [type=checkbox] { width: 90px; height: 90px }</style>
+    <p><label>Name <input id="a"></label><input placeholder="██████████"><p><input id="b" type="checkbox"><input id="c" type="checkbox" checked>
     <p><select id="d"><option>.<option>██████</select><p><textarea id="e">old</textarea>
     <details open><summary>Open</summary>${prose}</details><details><summary>Shut</summary>${prose}</details>`,
     "a.value = '████████'; b.checked = true; c.checked = false; d.selectedIndex = 1; e.value = '███████\\n███'",
@@ -62,6 +63,7 @@ export const scenes: Record<string, [html: string, script?: string]> = {
     <canvas id="a" width="100" height="100"></canvas><video id="b" muted></video>
     <span style="display:inline-block;padding:40px;background:url('${swatch('orange')}')"></span>
     <iframe id="c" srcdoc='<!doctype html><body style="background:pink">${sections(9)}' scrolling="no"></iframe>
+    <a href="#"><img src="${swatch('black')}" height="70"> Link</a>
     <x-card><template shadowrootmode="open"><div style="background:skyblue;padding:20px"><slot></slot></div></template><h1>Slotted</h1></x-card>
     <div style="display:contents"><h1 style="background:lime">Contents \u0008</h1></div>
     <img loading="lazy" src="/never" width="9" height="9" style="margin-top:20000px">`,

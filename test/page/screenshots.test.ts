@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 import { limits } from '../../src/protocol/limits.ts';
-import { sharedBrowser } from '../support/browser.ts';
+import { launchFirefox, sharedBrowser } from '../support/browser.ts';
 import { inPage, paired } from '../support/person.ts';
+import { listening } from '../support/scratch.ts';
 import {
   blue,
   captionOf,
@@ -18,16 +20,17 @@ import {
 } from './pictures.ts';
 import { scenes } from './scenes.ts';
 
+const require = createRequire(import.meta.url);
 const profile = sharedBrowser();
+const profiles = { Chromium: profile, Firefox: sharedBrowser(launchFirefox) };
 const options = () => ({ screenshot: true, panels: { side: '#side', gone: () => null } });
-const withoutChip = '<style>tabwire-ui::part(dock) { display: none }</style>';
+/** Neither the chip nor scroll bars are drawn. */
+const withoutChip = '<style>tabwire-ui::part(dock) { display: none } * { scrollbar-width: none }</style>';
 
-test("the viewport's picture matches the browser's own", async () => {
-  const { agent, page, site } = await paired(await profile(), { options, policy: loosePolicy });
+test.each(['Chromium', 'Firefox'] as const)("the viewport's picture matches %s's own", async (browser) => {
+  const { agent, page, site } = await paired(await profiles[browser](), { options, policy: loosePolicy });
   const font = readFileSync(
-    createRequire(import.meta.url).resolve(
-      '@fontsource-variable/fraunces/files/fraunces-latin-wght-normal.woff2',
-    ),
+    require.resolve('@fontsource-variable/fraunces/files/fraunces-latin-wght-normal.woff2'),
   );
   site.intercept = (_request, response) => response.end(font);
   for (const [name, [html, script = '']] of Object.entries(scenes)) {
@@ -100,7 +103,7 @@ test('a redrawn panel holds that panel alone, in view or not, and says that it i
     page,
     `<div style="background:blue;padding:50px;height:3000px">
     <div id="side" style="width:300px;height:200px"><div style="height:50px;background:lime"></div></div>
-    <div style="position:fixed;inset:0;background:red"></div></div>`,
+    <div style="position:fixed;inset:0;background:red"><svg><defs></defs></svg></div></div>`,
   );
   for (const top of [0, 2000]) {
     await page.evaluate((y) => scrollTo(0, y), top);
@@ -133,6 +136,23 @@ test("the app's own renderer gives an image, even when it returns a File", async
   });
 });
 
+test("another origin's frames and pictures are grey, and the result says so", async () => {
+  const { agent, page } = await paired(await profile(), { options, policy: loosePolicy });
+  const picture =
+    '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100"><circle r="900" fill="red"/></svg>';
+  const other = createServer((_request, response) =>
+    response.writeHead(200, { 'content-type': 'image/svg+xml' }).end(picture),
+  );
+  const src = `http://127.0.0.1:${await listening(other)}/`;
+  await setBody(
+    page,
+    `<img src="${src}"><iframe src="${src}" width="100" height="100" frameborder="0"></iframe>`,
+  );
+  const result = await agent.raw('screenshot_viewport');
+  expect(captionOf(result)).toContain('are grey (2)');
+  expect((await decoded(page, imageOf(result).data)).count(grey)).toBe(20_000);
+});
+
 test('a policy that forbids the drawing is named', async () => {
   const policy = "default-src 'self'; connect-src http://127.0.0.1:* ws://127.0.0.1:*";
   const { agent } = await paired(await profile(), { options, policy });
@@ -143,9 +163,9 @@ test.each([
   ['plain', (limits.resultBytes * 3) / 4],
   ['relay', limits.relayImageBytes],
 ] as const)(
-  'a 4K page of photos keeps its full width within the limit of the %s setup',
+  'a hidden 4K page of photos keeps its full width within the limit of the %s setup',
   async (setup, most) => {
-    const { agent, page } = await paired(await profile(), { setup, options, policy: loosePolicy });
+    const { agent, page, context } = await paired(await profile(), { setup, options, policy: loosePolicy });
     await page.setViewport({ width: 1920, height: 1080, deviceScaleFactor: 2 });
     const figure =
       '<figure style="margin:0"><img style="width:100%"><figcaption>Harbour at dawn, 14 March</figcaption></figure>';
@@ -168,6 +188,8 @@ test.each([
       const src = URL.createObjectURL(await pen.canvas.convertToBlob({ type: 'image/jpeg' }));
       await Promise.all([...document.images].map((image) => Object.assign(image, { src }).decode()));
     });
+    await (await context.newPage()).bringToFront();
+    await inPage(page, () => document.hidden).toBe(true);
     const { data } = imageOf(await agent.raw('screenshot_viewport'));
     expect(Buffer.from(data, 'base64').length).toBeLessThanOrEqual(most);
     expect(await decoded(page, data)).toMatchObject({ width: limits.imagePixels, height: 882 });

@@ -45,14 +45,15 @@ const ownLayout = 'button, details, fieldset, select, textarea, svg, svg *, math
 const containers = /^(block|flow-root|flex|grid|inline|table(?!-cell|-column).*)$/;
 
 /** Whether each child is one upright box, which measurement alone can place. */
-export function isMeasurable(element: Element): boolean {
+export function isMeasurable(element: Element, pinned = false): boolean {
   const { display } = getComputedStyle(element);
   if (!containers.test(display) || element.matches(ownLayout) || hasGeneratedBox(element)) return false;
   const { width, height } = element.getBoundingClientRect();
   const { offsetWidth, offsetHeight } = element as HTMLElement;
   if (!(Math.abs(width - offsetWidth) <= 1 && Math.abs(height - offsetHeight) <= 1)) return false;
 
-  let blocks = false;
+  // Once pinned, a link around a picture is no longer part of the line that placed the picture.
+  let blocks = pinned && display === 'inline' && element.childElementCount > 0;
   for (const box of boxesIn(element)) {
     const style = isElement(box) ? getComputedStyle(box) : undefined;
     if (style && style.float !== 'none') return false;

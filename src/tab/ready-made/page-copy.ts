@@ -86,6 +86,10 @@ export class PageCopy {
       copy.append(board ? pin(child.original, made, board) : made);
     }
     copyFormState(original, copy);
+    const parent = this.#levels.at(-1)?.original;
+    // What stands beside a panel is copied only for the shapes that it defines.
+    if (parent && this.#aroundPanel.has(parent) && !this.#inView.has(original))
+      restyle(copy, { opacity: '0' });
     if (board === original) makeBoard(copy);
     this.#clip(original, copy, board === original);
   };
@@ -100,7 +104,8 @@ export class PageCopy {
 
   #open(original: Element): void {
     const passesOn = getComputedStyle(original).display === 'contents';
-    const board = passesOn ? this.#levels.at(-1)?.board : isMeasurable(original) ? original : undefined;
+    const outer = this.#levels.at(-1)?.board;
+    const board = passesOn ? outer : isMeasurable(original, !!outer) ? original : undefined;
     this.#levels.push({ original, board, children: [] });
   }
 

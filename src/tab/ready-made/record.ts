@@ -1,6 +1,6 @@
 // Listens to the console from the start, since the error worth asking about often came before the pairing.
 
-export interface ConsoleMessage {
+interface ConsoleMessage {
   order: number;
   at: number;
   level: string;

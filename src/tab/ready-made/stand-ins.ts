@@ -59,10 +59,32 @@ export function pixelsOf(element: Element, scale: number): string | undefined {
   return canvas.toDataURL();
 }
 
+/** Firefox draws no native controls inside an image. */
+function drawTickBox({ checked, type }: HTMLInputElement, copy: Styled): void {
+  const mark =
+    type === 'radio'
+      ? '<circle cx="7" cy="7" r="3" fill="white"/>'
+      : '<path d="m3 7 3 3 5-7" fill="none" stroke="white" stroke-width="2"/>';
+  const image = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 14 14">${mark}</svg>`;
+  restyle(copy, {
+    appearance: 'none',
+    border: checked ? 'none' : '1px solid #8f8f9d',
+    'border-radius': type === 'radio' ? '50%' : 2,
+    background: checked ? `#0060df url("data:image/svg+xml,${encodeURIComponent(image)}")` : '#fff',
+  });
+}
+
 /** What the person has typed or chosen is in properties, and only attributes and text are drawn. */
-export function copyFormState(original: Element, copy: Element): void {
+export function copyFormState(original: Element, copy: Styled): void {
   const { checked, selected, value } = original as HTMLInputElement & HTMLOptionElement;
   if (original.localName === 'input') copy.toggleAttribute('checked', checked);
+  const native = original.matches('[type=checkbox], [type=radio]') && getComputedStyle(original).appearance;
+  if (native === 'auto' && CSS.supports('-moz-appearance', 'auto'))
+    drawTickBox(original as HTMLInputElement, copy);
   if (original.localName === 'option') copy.toggleAttribute('selected', selected);
   if (original.localName === 'textarea') copy.textContent = value;
+  if (original.matches(':placeholder-shown')) {
+    // It would take the colour of the text, and pass for a value.
+    restyle(copy, { '-webkit-text-fill-color': getComputedStyle(original, '::placeholder').color });
+  }
 }
