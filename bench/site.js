@@ -31,7 +31,7 @@ const forBridges = otherNode ? await startServer({ relay: `${otherNode}/tabwire/
 const options = JSON.stringify({ ports, screenshot, server: server && '/tabwire' });
 const script = (path, type = 'module') => `<script type="${type}" src="${path}"></script>`;
 const scripts = {
-  '/ours': script('/page/tabwire.js'),
+  '/ours': `<script type="importmap">{"imports":{"tabwire/tab":"/library/tab.js"}}</script>${script('/page/tabwire.js')}`,
   '/floor': script('/page/floor.js'),
   '/peer': [
     script('/global/index.iife.js', 'text/javascript'),

@@ -44,6 +44,7 @@ const node = {
   alias: {
     '@modelcontextprotocol/server/_shims':
       './node_modules/@modelcontextprotocol/server/dist/shimsBrowser.mjs',
+    bufferutil: './src/switchboard/masking.ts',
   },
   plugins: [requiredBuiltins, leanSdk],
   // write-file-atomic seeds its temporary names with this, which ES modules lack.

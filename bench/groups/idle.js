@@ -13,15 +13,21 @@ const watchMs = 30_000;
 async function inUse(contender) {
   const side = await connected(contender);
   await timesOf(20, () => echo(side.client));
-  return side;
+  const inspector = await side.page.createCDPSession();
+  // Processor time, which leaves out the waits on a busy machine.
+  await inspector.send('Performance.enable', { timeDomain: 'threadTicks' });
+  return { ...side, inspector };
 }
 
 export async function idle(stage) {
   const sides = await forEach(await contenders(stage, { withFloor: true }), inUse);
   const spent = () =>
-    forEach(sides, async ({ client, page }) => ({
+    forEach(sides, async ({ client, inspector }) => ({
       bridge: hasProc && cpuMilliseconds(client.pid),
-      tab: 1000 * (await page.metrics()).TaskDuration,
+      tab:
+        1000 *
+        (await inspector.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')
+          .value,
     }));
   await setTimeout(settleMs);
   const before = await spent();

@@ -1,4 +1,4 @@
-import { createTabwire } from '/library/tab.js';
+import { createTabwire } from 'tabwire/tab';
 import { echoes, fileTools, tools, toolsOfThisPage } from './tools.js';
 
 const agent = createTabwire({ app: 'Benchmark', ...JSON.parse(document.body.dataset.options) });

@@ -26,8 +26,9 @@ export interface Job {
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
-export const textReply = (text: string): Reply => ({ content: [{ type: 'text', text }] });
-export const jsonReply = (value: unknown): Reply => textReply(JSON.stringify(value));
+export const jsonReply = (value: unknown): Reply => ({
+  content: [{ type: 'text', text: JSON.stringify(value) }],
+});
 
 /** A job that has nothing to call off. */
 export const jobOf = (result: Reply | Promise<Reply>): Job => ({
