@@ -26,16 +26,18 @@ export const rowsOf = once((bytes) =>
 
 /** A drawing with a grainy inset, whose height brings the PNG to about this size. */
 const pngOf = once(async (bytes) => {
-  const canvas = new OffscreenCanvas(1280, 800);
+  const scale = Math.min(1, Math.sqrt(bytes / 700_000));
+  const [width, height] = [Math.round(1280 * scale), Math.round(800 * scale)];
+  const canvas = new OffscreenCanvas(width, height);
   const context = canvas.getContext('2d');
   const draw = (grainRows) => {
     context.fillStyle = '#f4f1ea';
-    context.fillRect(0, 0, 1280, 800);
+    context.fillRect(0, 0, width, height);
     context.fillStyle = '#234';
     for (let line = 0; line < 40; line++) context.fillText(`Line ${line} of a page`, 20, 20 * line);
-    const grain = new ImageData(640, grainRows);
+    const grain = new ImageData(Math.floor(width / 2), grainRows);
     for (let at = 0; at < grain.data.length; at++) grain.data[at] = at % 4 === 3 ? 255 : Math.random() * 256;
-    context.putImageData(grain, 600, 20);
+    context.putImageData(grain, width / 2 - 20, 20);
     return canvas.convertToBlob();
   };
   const [low, high] = [(await draw(1)).size, (await draw(101)).size];
