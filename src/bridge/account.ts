@@ -54,6 +54,11 @@ export async function startServerSession(options: {
         () => undefined,
         (failure: Failure) => (endings.includes(failure.code) ? failure : Promise.reject(failure)),
       ),
+    keyChanged: () =>
+      findKey(site).then(
+        (latest) => latest.key !== key,
+        () => false,
+      ),
     end: () => askServer(server, { method: 'DELETE', path, key }).catch(() => {}),
   };
 }

@@ -44,6 +44,8 @@ export class Desk {
   /** Connecting and disconnecting take turns, so that there is never more than one session. */
   #turn: Promise<unknown> = Promise.resolve();
   #cancelListUpdate: Cancel | undefined;
+  /** A tab beyond these ends the wait for a code, also one that came in by a click or woke up. */
+  #tabsBeforeCode = 0;
 
   constructor(
     options: BridgeOptions,
@@ -131,11 +133,11 @@ export class Desk {
 
   async #connect(agent: string, openBrowser: boolean): Promise<Reply> {
     const manifest = await this.#freshManifest();
-    // The server may have ended the session since the last heartbeat.
-    await this.#current?.check();
+    await this.#current?.check(manifest);
     if (!this.#current || this.#current.session.ended) {
       this.#current = await openSession(agent, manifest, this.#surroundings);
     }
+    this.#tabsBeforeCode = this.#current.session.roster.attached;
     const answer = invitation(
       await this.#current.newCode(),
       manifest?.connect ?? this.#options.site,
@@ -162,9 +164,10 @@ export class Desk {
       const watch = () => {
         const session = this.#current?.session;
         const code = session?.door.code.is;
-        const arriving =
-          code === 'used' && (session?.arriving || !session?.roster.listed.some((tab) => tab.link));
-        if (code !== 'live' && !arriving) stop();
+        const attached = session?.roster.attached ?? 0;
+        const untyped = code === 'live' && attached <= this.#tabsBeforeCode;
+        const arriving = code === 'used' && (session?.arriving || attached === 0);
+        if (!untyped && !arriving) stop();
       };
       const cancelTimer = clock.after(limits.replyMs, () => stop());
       stop = () => {

@@ -15,8 +15,8 @@ import type { ServerSession } from './uplink.ts';
 
 export interface OpenSession {
   session: Session;
-  /** Asks the app's server whether the session still stands, and ends it if not. */
-  check(): Promise<void>;
+  /** Ends the session if the app's server has, or if it has no tab and the manifest or the key has changed. */
+  check(manifest: SiteManifest | undefined): Promise<void>;
   /** Voids any earlier code. */
   newCode(): Promise<string>;
   /** Resolves once the app's server has been told. */
@@ -64,6 +64,8 @@ function tether(session: Session, account: ServerSession, clock: Clock) {
     },
   };
 }
+
+const whereToMeet = (manifest: SiteManifest | undefined) => `${manifest?.server} ${manifest?.ports}`;
 
 export async function openSession(
   agent: string,
@@ -118,7 +120,12 @@ export async function openSession(
   return {
     session,
     end,
-    check: async () => void (session.ended || (await server?.beat())),
+    async check(latest) {
+      if (session.ended) return;
+      const outdated = whereToMeet(latest) !== whereToMeet(manifest) || (await account?.keyChanged());
+      if (outdated && session.roster.listed.length === 0) await end('The site or the key has changed.');
+      else await server?.beat();
+    },
     async newCode() {
       session.door.remembered = await memory.recall().catch(() => []);
       return session.door.newCode();

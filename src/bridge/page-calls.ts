@@ -17,6 +17,7 @@ function fanOut(session: Session, request: CallRequest): Job {
       `tab: "all" is for diagnostic tools, and ${tool} is not one. Name one tab.`,
     );
   }
+  session.calls.needRoom(tabs.length);
   const budget = Math.floor(request.budget / tabs.length);
   const jobs = tabs.map((tab) => session.calls.start({ ...request, tab: tab.id, budget }));
   const answers = jobs.map(({ result }) =>

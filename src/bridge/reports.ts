@@ -34,7 +34,7 @@ export function tabReports(session: Session | undefined) {
   return (session?.roster.listed ?? []).map((tab) => ({
     id: tab.id,
     title: tab.page.title,
-    page: tab.page.url,
+    page: tab.address,
     owner: tab.owner ?? null,
     path: tab.path,
     state: stateOf(tab),
@@ -42,6 +42,15 @@ export function tabReports(session: Session | undefined) {
     tools: [...tab.tools.keys()],
   }));
 }
+
+/** What became of a code for one more tab, if it has paired none. */
+const unusedCode = {
+  live: 'not typed yet',
+  denied: 'human-denied',
+  expired: 'expired',
+  used: undefined,
+  none: undefined,
+};
 
 export function status(session: Session | undefined) {
   const connect = 'Call session_connect for a new code.';
@@ -53,17 +62,20 @@ export function status(session: Session | undefined) {
   }
   const tabs = tabReports(session);
   const code = session.door.code.is;
-  if (code === 'denied') throw new Failure('human-denied', 'They chose Deny in the pairing dialog.');
+  const connected = session.roster.attached > 0;
+  if (code === 'denied' && !connected)
+    throw new Failure('human-denied', 'They chose Deny in the pairing dialog.');
   if (session.roster.hint) return { status: 'version-mismatch', tabs, next: session.roster.hint };
+  if (connected) {
+    const { selected } = session.router;
+    const next =
+      selected && !selected.link
+        ? `The selected tab ${selected.id} is away. If it is closed, choose another with session_select_tab.`
+        : "Call the page's tools. If they are not in your list, use tool_list and tool_call.";
+    return { status: 'connected', tabs, lastCode: unusedCode[code], next };
+  }
   if (code === 'live')
     return { status: 'waiting', tabs, next: 'The code has not been typed yet. Wait again.' };
-  if (tabs.some(({ state }) => state !== 'away')) {
-    return {
-      status: 'connected',
-      tabs,
-      next: "Call the page's tools. If they are not in your list, use tool_list and tool_call.",
-    };
-  }
   if (code === 'expired') return { status: 'code-expired', tabs, next: connect };
   return {
     status: 'away',

@@ -13,6 +13,8 @@ export interface ServerSession {
   dialRelay: Dial | undefined;
   /** Resolves with the reason if the server has ended the session, and rejects if it cannot be asked. */
   heartbeat(counts: { tabs: number; calls: number }): Promise<Failure | undefined>;
+  /** Whether the person has logged in with another key since. */
+  keyChanged(): Promise<boolean>;
   /** Tells the server, if it can be reached. Never rejects. */
   end(): Promise<void>;
 }

@@ -37,7 +37,7 @@ interface Delivery extends Aim {
 
 type Phase =
   /** No tab offers the tool yet. */
-  | { is: 'unrouted' }
+  | { is: 'unrouted'; waited: boolean }
   /** With `anyPage`, the agent's own call is taking the tab elsewhere, so this one is for wherever it lands. */
   | (Aim & { is: 'waiting'; anyPage: boolean })
   | (Delivery & { is: 'sent' })
@@ -79,8 +79,14 @@ export class Calls {
     return this.#open.size;
   }
 
+  /** Throws unless so many more calls may start. */
+  needRoom(count: number): void {
+    if (this.#open.size + count > limits.calls)
+      throw new Failure('busy', `${this.#open.size} calls are in flight.`);
+  }
+
   start(request: CallRequest): Job {
-    if (this.#open.size >= limits.calls) throw new Failure('busy', `${limits.calls} calls are in flight.`);
+    this.needRoom(1);
     let resolve!: Call['resolve'];
     let reject!: Call['reject'];
     const call: Call = {
@@ -89,7 +95,7 @@ export class Calls {
       }),
       id: ++this.made,
       request,
-      phase: { is: 'unrouted' },
+      phase: { is: 'unrouted', waited: false },
       retrying: false,
       cancelWait: undefined,
       onProgress: undefined,
@@ -189,7 +195,8 @@ export class Calls {
     const { phase, request } = call;
     if (phase.is === 'collecting') return 'under-way';
     if (phase.is === 'unrouted') {
-      const tab = this.#router.route(request.tool, request.tab);
+      const tab = this.#router.route(request.tool, request.tab, phase.waited);
+      if (!tab && phase.waited) throw this.#router.nowhere(request.tool);
       if (!tab) return 'must-wait';
       call.phase = { is: 'waiting', anyPage: tab.leaving, ...aimAt(tab) };
       return this.#step(call);
@@ -232,14 +239,16 @@ export class Calls {
   #timeOut(call: Call): void {
     const { phase, request } = call;
     if (phase.is === 'unrouted') {
-      this.#settle(call, this.#router.nowhere(request.tool));
+      phase.waited = true;
+      this.#advance(call);
+      if (this.#open.has(call.id) && call.phase.is === 'waiting') this.#timeOut(call);
     } else if (phase.is === 'waiting' && phase.tab.link && !phase.tab.leaving && !call.retrying) {
       this.#settle(
         call,
         new Failure('unknown-tool', `Tab ${phase.tab.label} does not offer ${request.tool}.`),
       );
     } else {
-      this.#giveUp(call, this.#roster.hint ?? `Tab ${phase.tab.label} is closed, asleep or cut off.`);
+      this.#giveUp(call, this.#router.absence(phase.tab));
     }
   }
 

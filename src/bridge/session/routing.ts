@@ -24,9 +24,12 @@ export class Router {
     throw new Failure('not-attached', `There is no tab ${id}. Tabs: ${list(this.#roster.listed) || 'none'}.`);
   }
 
-  /** Undefined when the answer depends on a tab that is in transit or on its way. */
-  route(tool: string, id: string | undefined): Tab | undefined {
-    const tab = id === undefined ? this.#choose(tool) : this.byId(id);
+  /**
+   * Undefined when the answer depends on a tab that is in transit or on its way. Once a call has
+   * `waited` its time, a page that has loaded counts as having all of its tools.
+   */
+  route(tool: string, id: string | undefined, waited: boolean): Tab | undefined {
+    const tab = id === undefined ? this.#choose(tool, waited) : this.byId(id);
     this.#lastUsed = tab ?? this.#lastUsed;
     return tab;
   }
@@ -39,15 +42,31 @@ export class Router {
     return new Failure(code, `No tab offers ${tool}. Tabs: ${list(tabs)}.`);
   }
 
+  /** Why a call that was meant for this tab got no answer. */
+  absence(tab: Tab): string {
+    const others = this.#roster.listed.filter((other) => other !== tab && other.link);
+    const choice =
+      tab === this.selected && others.length > 0
+        ? ` It is the selected tab. If it is closed, give session_select_tab one of: ${list(others)}.`
+        : '';
+    return this.#roster.hint ?? `Tab ${tab.label} is closed, asleep or cut off.${choice}`;
+  }
+
   forget(tab: Tab): void {
     if (this.selected === tab) this.selected = undefined;
     if (this.#lastUsed === tab) this.#lastUsed = undefined;
   }
 
-  #choose(tool: string): Tab | undefined {
+  #choose(tool: string, waited: boolean): Tab | undefined {
     if (this.selected?.offers(tool)) return this.selected;
     // The call may be meant for a tab that a tool has just opened.
     if (this.#roster.expecting) return undefined;
+    // Or for the page that the agent's own tab is going to.
+    const own = this.selected ?? this.#lastUsed;
+    if (own && !own.offers(tool)) {
+      if (own.leaving && waited) throw new Failure('not-attached', this.absence(own));
+      if (own.leaving || (own.justMoved && !waited)) return undefined;
+    }
     const meant: Tab[] = [];
     let dropped: Tab | undefined;
     for (const tab of this.#roster.all) {

@@ -70,7 +70,7 @@ export class Session {
 
   /** Whether a tab is between its first knock and attaching. */
   get arriving(): boolean {
-    return this.#knocking > 0 || this.#links.size > this.roster.listed.filter((tab) => tab.link).length;
+    return this.#knocking > 0 || this.#links.size > this.roster.attached;
   }
 
   /** Offers the session on a switchboard. Resolves with the reason if the first attempt failed. */

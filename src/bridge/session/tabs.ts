@@ -41,8 +41,18 @@ export class Tab {
     return this.leaving || presence.is === 'away' || (presence.is === 'attached' && presence.settling);
   }
 
+  /** Whether it is settling on another page than it had before. */
+  get justMoved(): boolean {
+    return !!this.link && !!this.previous?.url && this.previous.url !== this.page.url;
+  }
+
+  /** A page with no tools may be a sign-in callback or a password reset, with a token after its path. */
+  get address(): string {
+    return this.tools.size > 0 ? this.page.url : this.page.url.replace(/[?#].*/s, '');
+  }
+
   get label(): string {
-    return `${this.id} (${JSON.stringify(this.page.title)}, ${this.page.url})`;
+    return `${this.id} (${JSON.stringify(this.page.title)}, ${this.address})`;
   }
 
   offers(tool: string): boolean {
@@ -72,6 +82,10 @@ export class Roster {
 
   get listed(): Tab[] {
     return [...this.all].filter((tab) => tab.presence.is !== 'dropped');
+  }
+
+  get attached(): number {
+    return this.listed.filter((tab) => tab.link).length;
   }
 
   get several(): boolean {
