@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { limits } from '../../src/protocol/limits.ts';
@@ -38,6 +38,16 @@ test('a bridge exits when its parent is killed, even though its stdin stays open
   await expect.poll(() => listens(site.ports[0])).toBe(true);
   parent.kill('SIGKILL');
   await expect.poll(() => listens(site.ports[0])).toBe(false);
+});
+
+test.skipIf(process.getuid?.() !== 0)('a user with no home folder is told what to set', () => {
+  // The user changes once Node is running, which may itself lie in a folder that only root can read.
+  const asStranger = `const os = require('os'), real = os.homedir;
+    os.homedir = () => { process.seteuid(54321); try { return real(); } finally { process.seteuid(0); } };
+    require('module').syncBuiltinESMExports();
+    import(url.pathToFileURL(process.argv[1]))`;
+  const { status, stderr } = spawnSync(process.execPath, ['-e', asStranger, cli], { env: {} });
+  expect([status, String(stderr)]).toEqual([1, expect.stringMatching(/^error: .*Set HOME/)]);
 });
 
 test('a bad line gets an error, with its id where that can be read, and the next line works', async () => {
