@@ -37,7 +37,11 @@ async function runAfterReply(actions: (() => unknown)[]): Promise<void> {
     unloading = true;
   };
   addEventListener('beforeunload', note);
-  for (const action of actions) await (async () => action())().catch(reportError);
+  const runEach = async () => {
+    for (const action of actions) await (async () => action())().catch(reportError);
+  };
+  // An action may never settle, as one that awaits a frame in a hidden tab does not.
+  await Promise.race([runEach(), pause(navigationMs)]);
   if (!document.hidden) await pause(navigationStartMs);
   removeEventListener('beforeunload', note);
   if (unloading) await pause(navigationMs);

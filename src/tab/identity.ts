@@ -14,14 +14,18 @@ export type Verdict =
 export const accountId = (options: TabwireOptions, account: Account | undefined): string | null =>
   (account ? account.signedIn?.account.id : options.account?.()) ?? null;
 
-/** Goes by the server's latest answer. Whether that is recent enough is the caller's concern. */
+/**
+ * Goes by the server's latest answer. Whether that is recent enough is the caller's concern.
+ * An app's `undefined` means that it is still loading, unless the pairing has `stood` on this page.
+ */
 export function judge(
   held: { session: string; account: string | null },
   options: TabwireOptions,
   account: Account | undefined,
+  stood: boolean,
 ): Verdict {
   const known = account ? account.latest : options.account ? options.account() : null;
-  if (known === undefined && (account || held.account !== null)) return { is: 'unknown' };
+  if (known === undefined && (account || (held.account !== null && !stood))) return { is: 'unknown' };
   if (accountId(options, account) !== held.account) return { is: 'other-person' };
   if (!account) return { is: 'stands', scopes: undefined, pass: undefined, owner: held.account ?? undefined };
   const session = account.session(held.session);

@@ -17,14 +17,14 @@ export class OpenInvitation {
     this.record = record;
   }
 
-  /** The most recently used session that this tab has not turned down. */
-  static candidate(account: string | null | undefined): SessionRecord | undefined {
+  /** The most recently used session that this tab has not turned down. One `shown` stays to say what went wrong. */
+  static candidate(account: string | null | undefined, shown?: OpenInvitation): SessionRecord | undefined {
     if (window.top !== window) return;
     return sessions
       .all()
       .filter(
         (record) =>
-          !record.quiet &&
+          (!record.quiet || (shown?.problem && shown.record.session === record.session)) &&
           !declined.read(record.session) &&
           (account === undefined || account === record.account),
       )
@@ -32,15 +32,22 @@ export class OpenInvitation {
   }
 
   get view(): Invitation {
+    const { busy } = this;
     const { agent, port, readOnly } = this.record;
-    const consent = this.siblingConsent ?? { ...careful, readOnly };
-    return { agent, consent, path: port ? 'direct' : 'relay', busy: this.busy, problem: this.problem };
+    const theirs = this.siblingConsent ?? careful;
+    const consent = { ...theirs, readOnly: readOnly || theirs.readOnly };
+    return {
+      agent,
+      consent,
+      path: port ? 'direct' : 'relay',
+      busy,
+      problem: busy ? undefined : this.problem,
+    };
   }
 
   accept(): TabRecord {
     const { session, agent, grant, account, port, expires } = this.record;
     this.busy = true;
-    this.problem = undefined;
     const { consent } = this.view;
     return {
       format: 1,
@@ -55,6 +62,14 @@ export class OpenInvitation {
       paused: false,
       shared: true,
     };
+  }
+
+  failed(problem: Problem): void {
+    this.problem = problem;
+    const record = sessions.read(this.record.session);
+    // With no paired tab to notice that the agent has gone, every new tab would be invited for a day.
+    if (record && problem.kind === 'agent-gone' && !this.siblingConsent)
+      sessions.write({ ...record, quiet: true }, record.session);
   }
 
   decline(): void {

@@ -49,6 +49,8 @@ export class Pairing {
   status: Status;
   path: Path;
   #reportedPage = '';
+  /** The app has said, in this page load, that the pairing's person is signed in. */
+  #stood = false;
   #cancelDecline: Cancel | undefined;
   #cancelAccountWatch: Cancel | undefined;
   /** Ends the export of tools to in-browser agents. */
@@ -110,7 +112,7 @@ export class Pairing {
   }
 
   setPaused(paused: boolean): void {
-    this.#keep({ paused });
+    this.#keep({ paused, pausedOn: paused ? this.#whereabouts() : undefined });
     if (paused) this.gate.halt(new Failure('paused'));
     this.reportPage();
     this.#setting.changed();
@@ -141,13 +143,12 @@ export class Pairing {
     this.#setting.ended(this, how);
   }
 
+  #whereabouts() {
+    return this.record.pausedOn ?? { url: location.href, title: document.title };
+  }
+
   #page(): Page {
-    const page = {
-      url: location.href,
-      title: document.title,
-      visible: !document.hidden,
-      paused: this.record.paused,
-    };
+    const page = { ...this.#whereabouts(), visible: !document.hidden, paused: this.record.paused };
     this.#reportedPage = JSON.stringify(page);
     return page;
   }
@@ -159,7 +160,8 @@ export class Pairing {
 
   /** Ends the pairing if it no longer belongs to whoever is signed in. */
   #verdict() {
-    const verdict = judge(this.record, this.#setting.app.options, this.#setting.account);
+    const verdict = judge(this.record, this.#setting.app.options, this.#setting.account, this.#stood);
+    this.#stood ||= verdict.is === 'stands';
     if (verdict.is === 'other-person') {
       sessions.clear();
       remembered.clear();
@@ -222,7 +224,8 @@ export class Pairing {
     this.path = pathOf(source);
     const port = source === 'relay' ? this.record.port : source;
     const { session, agent, account, consent } = this.record;
-    const readOnly = sessions.read(session)?.readOnly ?? consent.readOnly;
+    // Only the dialog, whose record is not shared yet, widens what later tabs are offered.
+    const readOnly = consent.readOnly || (this.record.shared && sessions.read(session)?.readOnly === true);
     const expires = grantExpiry();
     const shared = sessions.write(
       { format: 1, session, agent, account, port, readOnly, expires, grant: welcome.join, quiet: false },

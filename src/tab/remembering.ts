@@ -8,10 +8,16 @@ export function rememberedGrants({ record: { agent, account } }: Pairing): Remem
 }
 
 /** If the bridge cannot store its half, the chip simply does not say that the agent is remembered. */
-export async function remember({ record: { agent, account }, endpoint }: Pairing): Promise<void> {
+export async function remember({ record, endpoint }: Pairing): Promise<void> {
+  const { agent, account, consent } = record;
   const grant = await endpoint.askGrant('remember').catch(() => undefined);
   const expires = Date.now() + limits.rememberMs;
-  if (grant) remembered.write({ format: 1, agent, account, grant, expires }, grant.id);
+  if (grant) remembered.write({ format: 1, agent, account, consent, grant, expires }, grant.id);
+}
+
+export function rememberOptions(pairing: Pairing): void {
+  const { consent } = pairing.record;
+  for (const record of rememberedGrants(pairing)) remembered.write({ ...record, consent }, record.grant.id);
 }
 
 export function forget(pairing: Pairing): void {

@@ -12,7 +12,7 @@ import { Questions } from './gate/questions.ts';
 import { HandOffs } from './hand-off.ts';
 import { OpenInvitation } from './invitation.ts';
 import type { Ending, Pairing, Setting } from './pairing.ts';
-import { forget, remember, rememberedGrants } from './remembering.ts';
+import { forget, remember, rememberedGrants, rememberOptions } from './remembering.ts';
 import { Screen } from './screen.ts';
 import { Seat } from './seat.ts';
 import { declined, sessions, type TabRecord, thisTab } from './storage.ts';
@@ -100,11 +100,14 @@ export class Runtime {
   }
 
   disconnect(): void {
-    const session = (this.#pairing?.record ?? thisTab.read())?.session;
-    if (!session) return;
-    this.#setting.account?.endSession(session);
-    if (this.#pairing) this.#pairing.end('session');
-    else this.#forgetSession(session);
+    const own = this.#pairing?.record ?? thisTab.read();
+    // An app calls this as the person signs out, which may be in a tab that was never paired.
+    for (const { session } of own ? [own] : sessions.all()) {
+      this.#setting.account?.endSession(session);
+      if (this.#pairing) this.#pairing.end('session');
+      else this.#forgetSession(session);
+    }
+    this.#invite();
   }
 
   async #arrive({ link, handOff }: Arrival): Promise<void> {
@@ -130,6 +133,7 @@ export class Runtime {
     const pairing = this.#seat.take(record, finder);
     pairing.endpoint.connection.adopt(link);
     void this.#readAccess();
+    rememberOptions(pairing);
     if (remembering) void remember(pairing).then(this.#setting.changed);
   }
 
@@ -142,7 +146,7 @@ export class Runtime {
 
   #joinFailed(kind: Exclude<Problem['kind'], 'csp'>): void {
     if (this.#pairing?.status !== 'joining') return;
-    if (this.#invitation) this.#invitation.problem = { kind };
+    this.#invitation?.failed({ kind });
     this.#pairing.end('tab');
   }
 
@@ -164,7 +168,7 @@ export class Runtime {
     const shown = this.#invitation;
     const wanted = this.#arrived && (!this.#pairing || this.#pairing.status === 'joining');
     const record = wanted
-      ? OpenInvitation.candidate(server === undefined ? account?.() : undefined)
+      ? OpenInvitation.candidate(server === undefined ? account?.() : undefined, shown)
       : undefined;
     if (record?.session !== shown?.record.session) {
       this.#invitation = record && new OpenInvitation(record);

@@ -33,6 +33,8 @@ export const tabRecord = z.object({
   lock: id,
   consent: consentSchema,
   paused: z.boolean(),
+  /** While paused, the agent goes on seeing this. */
+  pausedOn: z.optional(z.object({ url: z.string(), title: z.string() })),
   /** The session's record was stored too. If that is gone, the person has disconnected in another tab. */
   shared: z.boolean(),
 });
@@ -49,7 +51,7 @@ const sessionRecord = z.object({
 });
 export type SessionRecord = z.infer<typeof sessionRecord>;
 
-const rememberedRecord = z.object(held);
+const rememberedRecord = z.object({ ...held, consent: consentSchema });
 export type RememberedRecord = z.infer<typeof rememberedRecord>;
 
 function attempt<Value>(action: () => Value): Value | undefined {

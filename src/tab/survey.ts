@@ -4,7 +4,8 @@ import type { Account } from './browser/account.ts';
 import type { App } from './create.ts';
 import { accountId } from './identity.ts';
 import { type Found, pathOf } from './link/finder.ts';
-import { remembered } from './storage.ts';
+import { remembered, sessions, thisTab } from './storage.ts';
+import type { Consent } from './types.ts';
 import type { Problem, WaitingAgent } from './view.ts';
 
 export interface Candidate {
@@ -28,6 +29,15 @@ function offerProblem({ version, keyed, session }: Offer, account: Account | und
   if (!account.session(session)) return { kind: 'other-account' };
 }
 
+function earlierLimits(session: string, rememberedConsent: Consent | undefined): Partial<Consent> {
+  const tab = thisTab.read();
+  const consent = tab?.session === session ? tab.consent : rememberedConsent;
+  return {
+    ...((consent?.readOnly || sessions.read(session)?.readOnly) && { readOnly: true }),
+    ...(consent?.destructive === 'ask' && { destructive: 'ask' }),
+  };
+}
+
 function candidate(found: Found, app: App, account: Account | undefined): Candidate {
   const { session, agent: name, remembers } = found.offer;
   const key = account?.session(session)?.key;
@@ -36,9 +46,10 @@ function candidate(found: Found, app: App, account: Account | undefined): Candid
     if (!key || tool.scope === undefined || key.scopes.includes(tool.scope)) tools[tool.effect]++;
   }
   const owner = accountId(app.options, account);
-  const grant = remembers
+  const memory = remembers
     .map(remembered.read)
-    .find((record) => record?.agent === name && record.account === owner)?.grant;
+    .find((record) => record?.agent === name && record.account === owner);
+  const grant = memory?.grant;
   const scopes = key?.scopes.map((scope) => account?.signedIn?.scopes[scope] ?? scope) ?? [];
   return {
     found,
@@ -50,6 +61,7 @@ function candidate(found: Found, app: App, account: Account | undefined): Candid
       path: pathOf(found.source),
       key: key && { name: key.name, scopes },
       remembered: grant !== undefined,
+      earlier: earlierLimits(session, memory?.consent),
     },
   };
 }

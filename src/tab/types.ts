@@ -44,7 +44,7 @@ export interface TabwireOptions {
   app: string;
   /** The path at which `tabwire/server` is mounted, such as `/tabwire`. */
   server?: string;
-  /** Without a server: who is signed in. A pairing ends when the answer changes. */
+  /** Without a server: who is signed in, or `null`. A pairing ends when the answer changes. */
   account?(): string | null | undefined;
   /** Where to look for bridges. Name the same ports in the manifest. */
   ports?: number[];
@@ -89,7 +89,7 @@ export interface Tabwire {
   openTab(url: string): 'opened' | 'blocked';
   pause(): void;
   resume(): void;
-  /** Ends the session, for all of its tabs. */
+  /** Ends this tab's session, for all of its tabs. In an unpaired tab, ends each session of this browser. */
   disconnect(): void;
   /** A snapshot: a new object after each change. */
   readonly state: TabwireState;

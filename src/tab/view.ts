@@ -54,6 +54,8 @@ export interface WaitingAgent {
   tools: Record<Effect, number>;
   /** This browser remembers the agent, so no code is needed. */
   remembered: boolean;
+  /** The limits that the person set for this agent before. They start out set again. */
+  earlier: Partial<Consent>;
 }
 
 /** Another tab of this browser is paired, and one click joins this one. */

@@ -108,7 +108,8 @@ test('says when the person is signed out or the server is down, and never shows 
 test('without a server, shows how to connect and forgets a remembered agent', async () => {
   const ui = await openStage(await freshProfile());
   const grant = { id: 'a'.repeat(32), secret: 'b'.repeat(64) };
-  const record = { format: 1, agent: 'Zed', grant, account: null, expires: Date.now() + 86_400_000 };
+  const consent = { destructive: 'ask', readOnly: false, inBrowserAgents: false, exactCapture: false };
+  const record = { format: 1, agent: 'Zed', grant, consent, account: null, expires: Date.now() + 86_400_000 };
   await ui.page.evaluate(
     `localStorage['tabwire:remembered:${grant.id}'] = '${JSON.stringify(record)}'; settings({})`,
   );

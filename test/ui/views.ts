@@ -15,6 +15,7 @@ export const claude = {
   key: undefined,
   tools: { read: 2, write: 3, destructive: 1, 'needs-click': 0 },
   remembered: false,
+  earlier: {},
 } as const;
 
 export const cursor = {

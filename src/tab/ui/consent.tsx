@@ -102,7 +102,7 @@ export function ConsentForm({ dialog, agent, onPick, changes, onChanges, actions
   const field = useRef<HTMLInputElement>(null);
   const [mistake, setMistake] = useState<Mistake>();
   const [remember, setRemember] = useState(false);
-  const consent = { ...dialog.consent, ...changes };
+  const consent = { ...dialog.consent, ...agent?.earlier, ...changes };
   const { agents, busy, problem } = dialog;
 
   // After a try fails, the next thing to do is to type over the code.
