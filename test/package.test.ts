@@ -4,6 +4,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } 
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { repository } from './cli/command.ts';
 import { startAgent } from './support/agent.ts';
@@ -59,6 +60,10 @@ test.each([
     expect(existsSync(join(installed, 'node_modules'))).toBe(false);
     await sh('tar -czf packed.tgz node_modules/tabwire', app);
     expect(statSync(join(app, 'packed.tgz')).size).toBeLessThanOrEqual(1_000_000);
+
+    // An app's bundler must get by without the drivers that the app does not use.
+    const stdin = { contents: "export * from 'tabwire/server';", resolveDir: app };
+    await build({ stdin, bundle: true, platform: 'node', format: 'esm', write: false });
 
     await sh('npx --no tabwire manifest tools.mjs --out tabwire.json', app);
     const site = await startSite({

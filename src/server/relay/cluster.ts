@@ -7,7 +7,7 @@ import { limits } from '../../protocol/limits.ts';
 import type { Pipe } from '../../protocol/pipe.ts';
 import type { Switchboard } from '../../switchboard/switchboard.ts';
 import type { Config } from '../config.ts';
-import { importPeer } from '../peer.ts';
+import { importRedis } from '../peer.ts';
 import { type Address, Bus, type BusMessage } from './bus.ts';
 import { Presence, type PresenceContext } from './presence.ts';
 
@@ -28,7 +28,7 @@ export class Cluster {
     if (!/^rediss?:\/\//.test(url)) {
       throw new TypeError('Tabwire cannot use the option "redis": give a redis:// or rediss:// URL.');
     }
-    const { Redis } = await importPeer('ioredis', 'several relay nodes', import('ioredis'));
+    const { Redis } = await importRedis();
     // The driver must neither reconnect nor resend, since that would hide a gap.
     const options = { lazyConnect: true, retryStrategy: () => null, enableOfflineQueue: false };
     const cluster = new Cluster(config, () => new Redis(url, options));

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { Kysely, PostgresDialect, SqliteDialect, type SqliteStatement, sql } from 'kysely';
 import { messageOf } from '../../protocol/failure.ts';
 import { limits } from '../../protocol/limits.ts';
-import { importPeer } from '../peer.ts';
+import { importPostgres, importSqlite } from '../peer.ts';
 import { migrate, type Tables } from './schema.ts';
 
 export interface Database {
@@ -20,7 +20,7 @@ interface Driver extends Database {
 }
 
 async function sqlite(path: string): Promise<Driver> {
-  const { default: Sqlite } = await importPeer('libsql', 'its SQLite database', import('libsql'));
+  const { default: Sqlite } = await importSqlite();
   const database = async () => {
     if (path !== ':memory:') {
       await mkdir(dirname(path), { recursive: true });
@@ -53,7 +53,7 @@ async function sqlite(path: string): Promise<Driver> {
 }
 
 async function postgres(connectionString: string): Promise<Driver> {
-  const { default: pg } = await importPeer('pg', 'PostgreSQL', import('pg'));
+  const { default: pg } = await importPostgres();
   const pool = new pg.Pool({
     connectionString,
     connectionTimeoutMillis: limits.requestMs,
