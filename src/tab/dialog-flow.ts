@@ -12,6 +12,7 @@ import {
   loopbackLikelyBlocked,
 } from './browser/network.ts';
 import { browserPlatform } from './browser/platform.ts';
+import { type HeldLock, takeLock } from './browser/siblings.ts';
 import { accountId } from './identity.ts';
 import { type BridgeLink, enter } from './link/enter.ts';
 import { Finder } from './link/finder.ts';
@@ -22,6 +23,7 @@ import type { Actions, Dialog, Problem } from './view.ts';
 
 export interface Paired {
   record: TabRecord;
+  lock: HeldLock;
   link: BridgeLink;
   /** It holds the link's line, so the pairing takes it over. */
   finder: Finder;
@@ -49,6 +51,9 @@ export class DialogFlow {
   readonly #setting: DialogSetting;
   readonly #finder: Finder;
   readonly #closing = new AbortController();
+  readonly #lockName = randomId();
+  /** Taken while the person types. */
+  #lock: HeldLock = Promise.resolve(undefined);
   #step: 'link' | 'starting' | 'explain' | 'looking' | 'trying' | 'closed' = 'link';
   #access: LoopbackAccess = 'free';
   /** How the last attempt failed. */
@@ -151,6 +156,7 @@ export class DialogFlow {
     this.#setback = undefined;
     this.#setting.changed();
     try {
+      await this.#lock;
       const link = await enter(line.open(session), source, credential, terms, browserPlatform);
       // Closing the dialog has closed the link's line too.
       if (this.#step !== 'trying') return;
@@ -162,11 +168,12 @@ export class DialogFlow {
         grant: link.welcome.resume,
         account: accountId(app.options, account),
         expires: grantExpiry(),
-        lock: randomId(),
+        lock: this.#lockName,
         paused: false,
         shared: false,
       };
-      this.#finish({ record, link, finder: this.#finder, remembering: remember && 'code' in credential });
+      const remembering = remember && 'code' in credential;
+      this.#finish({ record, lock: this.#lock, link, finder: this.#finder, remembering });
     } catch (error) {
       if (this.#step !== 'trying') return;
       this.#step = 'looking';
@@ -190,6 +197,7 @@ export class DialogFlow {
     dropLinkParameter();
     this.#finish();
     this.#finder.keepOnly();
+    void this.#lock.then((release) => release?.());
   }
 
   #finish(paired?: Paired): void {
@@ -203,6 +211,7 @@ export class DialogFlow {
   #look(): void {
     this.#step = 'looking';
     if (!isSecureContext) return;
+    this.#lock = takeLock(this.#lockName, 1);
     const { app, account } = this.#setting;
     const ports = app.options.ports ?? defaultPorts;
     const noteViolation = ({ effectiveDirective, disposition, blockedURI }: SecurityPolicyViolationEvent) => {

@@ -129,8 +129,8 @@ export class Runtime {
     this.#access = await loopbackAccess();
   }
 
-  #adopt({ record, link, finder, remembering }: Paired): void {
-    const pairing = this.#seat.take(record, finder);
+  #adopt({ record, lock, link, finder, remembering }: Paired): void {
+    const pairing = this.#seat.take(record, lock, finder);
     pairing.endpoint.connection.adopt(link);
     void this.#readAccess();
     rememberOptions(pairing);
@@ -138,7 +138,7 @@ export class Runtime {
   }
 
   #join(record: TabRecord): void {
-    this.#seat.take(record).wake();
+    this.#seat.join(record);
     this.#cancelJoinDeadline?.();
     this.#cancelJoinDeadline = clock.after(limits.returnMs, () => this.#joinFailed('agent-gone'));
     this.#screen.update();

@@ -1,6 +1,6 @@
 // The one pairing that a browser tab holds, as it passes from page to page. A Web Lock says which
 // page has it, so that a duplicated tab learns that its stored grant is a copy.
-import { takeLock } from './browser/siblings.ts';
+import { type HeldLock, takeLock } from './browser/siblings.ts';
 import type { Finder } from './link/finder.ts';
 import { Pairing, type Setting } from './pairing.ts';
 import { type TabRecord, thisTab } from './storage.ts';
@@ -8,7 +8,7 @@ import { type TabRecord, thisTab } from './storage.ts';
 export class Seat {
   readonly #setting: Setting;
   #pairing: Pairing | undefined;
-  #lock: Promise<(() => void) | undefined> | undefined;
+  #lock: HeldLock | undefined;
 
   constructor(setting: Setting) {
     this.#setting = setting;
@@ -19,12 +19,19 @@ export class Seat {
   }
 
   /** Starts a new pairing in place of any other. */
-  take(record: TabRecord, finder?: Finder): Pairing {
+  take(record: TabRecord, lock: HeldLock, finder?: Finder): Pairing {
     this.pairing?.end('tab');
     this.#release();
-    this.#lock = takeLock(record.lock, 1);
+    this.#lock = lock;
     this.#pairing = new Pairing(this.#setting, record, 'joining', finder);
     return this.#pairing;
+  }
+
+  /** Starts a pairing from a grant that another tab has supplied. */
+  join(record: TabRecord): void {
+    const lock = takeLock(record.lock, 1);
+    const pairing = this.take(record, lock);
+    void lock.then(() => pairing.wake());
   }
 
   /** Picks up what this tab has stored: after a load, and after a return from the back/forward cache. */

@@ -115,3 +115,19 @@ test('a frame keeps its pairing when another frame of the page loads', async () 
   await expect.poll(agent.tabs).toMatchObject([{ id: 't2', page: `${site.url}/first` }]);
   await unpaired(second);
 });
+
+test('a tab stores its grant only once it holds the lock that tells it from a copy', async () => {
+  const options = () => {
+    const request = navigator.locks.request.bind(navigator.locks);
+    navigator.locks.request = (name, how, granted) =>
+      new Promise((resolve) => setTimeout(resolve, 1500)).then(() =>
+        request(name, how, (lock) => {
+          window.storedEarly = 'tabwire:tab' in sessionStorage;
+          return granted(lock);
+        }),
+      );
+  };
+  const { context, site, agent, page } = await paired(await profile(), { options });
+  for (const each of [page, await person.join(context, site, agent, '/b')])
+    await person.inPage(each, () => window.storedEarly).toBe(false);
+});

@@ -26,7 +26,13 @@ export function joinSiblings(hear: (message: SiblingMessage) => void): (message:
 const lockRetryMs = 150;
 
 /** Resolves with what releases the lock, or with undefined if another page holds it. */
-export async function takeLock(name: string, tries: number): Promise<(() => void) | undefined> {
+export type HeldLock = Promise<(() => void) | undefined>;
+
+/**
+ * Requests are not granted in the order made, above all an origin's first. So a lock's name may be
+ * stored, where a copy of the tab would find it, only once the lock is held.
+ */
+export async function takeLock(name: string, tries: number): HeldLock {
   const release = await new Promise<(() => void) | undefined>((resolve) => {
     navigator.locks
       .request(`tabwire:${name}`, { ifAvailable: true }, (lock) =>
