@@ -49,6 +49,8 @@ export const chromiumOptions = (args = []) => ({
     '--disable-gpu',
     '--disable-quic',
     '--disable-component-update',
+    // Each new window would load these two pages of the browser's own, at half a second of CPU time.
+    '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup',
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ...args,
   ],
