@@ -1,10 +1,10 @@
 // What a call gives back inside the bridge, before it is put into MCP's words.
 import type { ContentBlock } from '@modelcontextprotocol/server';
 
-/** Images and audio stay bytes until they are written out. */
+/** Images and audio stay out of the JavaScript heap, where large strings would cause full collections. */
 export type Block =
   | Exclude<ContentBlock, { type: 'image' | 'audio' }>
-  | { type: 'image' | 'audio'; mimeType: string; bytes: Buffer };
+  | { type: 'image' | 'audio'; mimeType: string; base64: Buffer };
 
 export interface Reply {
   content: Block[];

@@ -77,6 +77,15 @@ test('a bad line gets an error, with its id where that can be read, and the next
   expect(bridge.messages.every(({ jsonrpc }) => jsonrpc === '2.0')).toBe(true);
 });
 
+test('a burst of requests is answered whole and in order', async () => {
+  const bridge = await rawBridge(await startSite());
+  bridge.child.stdin.cork();
+  const ids = Array.from({ length: 5000 }, () => bridge.send('ping'));
+  bridge.child.stdin.uncork();
+  await bridge.reply(ids.at(-1));
+  expect(bridge.messages.slice(1).map(({ id }) => id)).toEqual(ids);
+});
+
 test('the fixed tools take under 4 KB, and the manifest’s tools are listed before any tab pairs', async () => {
   const tool = { name: 'note_add', description: 'Add a note.', effect: 'write', input: { type: 'object' } };
   const site = await startSite({ manifestTools: [tool] });

@@ -20,7 +20,7 @@ export default defineConfig({
           name: 'fuzz',
           include: [
             'test/protocol/*.test.ts',
-            'test/bridge/{folders,manifest,paths,schemas,site}.test.ts',
+            'test/bridge/{folders,manifest,paths,results,schemas,site}.test.ts',
             'test/server/{imports,input}.test.ts',
           ],
           setupFiles: ['test/extended/fuzz.ts'],

@@ -2,7 +2,7 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server';
 import { Failure } from '../../protocol/failure.ts';
 import type { Block, Reply } from '../reply.ts';
-import type { Spliced, Stdio } from './stdio.ts';
+import type { Stdio } from './stdio.ts';
 
 /** Room for the JSON-RPC envelope around a result. */
 export const envelopeBytes = 512;
@@ -11,18 +11,14 @@ const spliceFrom = 16 * 1024;
 
 export function encodeReply(reply: Reply, maxResult: number, stdio: Stdio): CallToolResult {
   let size = envelopeBytes;
-  const splice = (contents: Spliced) => {
+  const splice = (contents: Buffer) => {
     size += contents.length;
     return stdio.splice(contents);
   };
   const encode = (block: Block): ContentBlock => {
-    if ('bytes' in block) {
-      const base64 = block.bytes.toString('base64');
-      return {
-        type: block.type,
-        mimeType: block.mimeType,
-        data: base64.length < spliceFrom ? base64 : splice(base64),
-      };
+    if ('base64' in block) {
+      const { type, mimeType, base64 } = block;
+      return { type, mimeType, data: base64.length < spliceFrom ? base64.toString() : splice(base64) };
     }
     if (block.type !== 'text' || block.text.length < spliceFrom) return block;
     return { ...block, text: splice(Buffer.from(JSON.stringify(block.text)).subarray(1, -1)) };

@@ -16,8 +16,8 @@ const edgeBytes = 200;
 const idPattern =
   /^\s*\{\s*(?:"jsonrpc":\s*"2.0",\s*)?"id":\s*(\d{1,15}|"[\w-]*")|"id":\s*(\d{1,15}|"[\w-]*")\s*\}\s*$/;
 
-/** What goes between a JSON string's quotes: base64 that the bridge made, or the bytes of escaped text. */
-export type Spliced = string | Buffer;
+/** A burst of requests goes on in parts, so that the tab works on one part while the bridge reads the next. */
+const linesPerTurn = 16;
 
 export class Stdio implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
@@ -32,7 +32,7 @@ export class Stdio implements Transport {
   /** Unguessable, so that no text from a tab can pass for a placeholder, and base64, so that the SDK takes it. */
   readonly #mark = randomBytes(16).toString('hex');
   readonly #placeholder = new RegExp(`${this.#mark}(\\d{4})`);
-  #spliced: Spliced[] = [];
+  #spliced: Buffer[] = [];
 
   constructor(input: Readable, output: Writable) {
     this.#input = input;
@@ -41,14 +41,15 @@ export class Stdio implements Transport {
 
   async start(): Promise<void> {
     this.#input.on('data', (chunk: Buffer) => this.#read(chunk));
-    this.#output.on('drain', () => this.#input.resume());
+    this.#output.on('drain', () => this.#readOn());
   }
 
   /**
-   * Returns a short string to put in a message in place of a long one with these contents.
+   * Returns a short string to put in a message in place of a long one. `contents` is what goes between its
+   * quotes: base64 that the bridge made, or escaped text.
    * That spares the SDK from checking and escaping megabytes. Send the message within this tick.
    */
-  splice(contents: Spliced): string {
+  splice(contents: Buffer): string {
     if (this.#spliced.length === 0) setImmediate(() => this.#spliced.splice(0));
     return this.#mark + String(this.#spliced.push(contents) - 1).padStart(4, '0');
   }
@@ -77,16 +78,26 @@ export class Stdio implements Transport {
       this.#output.cork();
       for (const [index, part] of text.split(this.#placeholder).entries()) {
         if (index % 2 === 0) this.#output.write(part);
-        else this.#output.write(this.#spliced[Number(part)], 'latin1');
+        else this.#output.write(this.#spliced[Number(part)]);
       }
       this.#output.uncork();
     }
     if (this.#output.writableLength > limits.stdoutBytes) this.#input.pause();
   }
 
+  #readOn(): void {
+    if (this.#output.writableLength <= limits.stdoutBytes) this.#input.resume();
+  }
+
   #read(chunk: Buffer): void {
     let start = 0;
+    let lines = 0;
     for (let end = chunk.indexOf(newline); end >= 0; end = chunk.indexOf(newline, start)) {
+      if (++lines > linesPerTurn) {
+        this.#input.pause().unshift(chunk.subarray(start));
+        setImmediate(() => this.#readOn());
+        return;
+      }
       const rest = chunk.subarray(start, end);
       const tooLong = this.#lineBytes + rest.length > limits.lineBytes;
       this.#take(this.#pieces.length > 0 ? Buffer.concat([...this.#pieces, rest]) : rest, tooLong);

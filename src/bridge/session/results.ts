@@ -55,13 +55,36 @@ export function plainReply({ content, structured, isError }: Result, attached?: 
   };
 }
 
-function inMemory({ type: mimeType }: Attachment, as: 'text' | 'image' | 'audio'): Destination {
+function asText(): Destination {
   const chunks: Uint8Array[] = [];
   return {
     write: (chunk) => chunks.push(chunk),
+    finish: () => ({ type: 'text', text: Buffer.concat(chunks).toString() }),
+    abort() {},
+  };
+}
+
+/** Encodes each chunk while the next is on its way. Bytes short of a group of three wait for that one. */
+function asBase64({ type: mimeType, size }: Attachment, type: 'image' | 'audio'): Destination {
+  const base64 = Buffer.allocUnsafe(4 * Math.ceil(size / 3));
+  let at = 0;
+  let rest: Buffer = Buffer.alloc(0);
+  const append = (bytes: Buffer) => {
+    at += base64.write(bytes.toString('base64'), at, 'latin1');
+  };
+  return {
+    write(chunk) {
+      const bytes =
+        rest.length > 0
+          ? Buffer.concat([rest, chunk])
+          : Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+      const whole = bytes.length - (bytes.length % 3);
+      append(bytes.subarray(0, whole));
+      rest = bytes.subarray(whole);
+    },
     finish() {
-      const bytes = Buffer.concat(chunks);
-      return as === 'text' ? { type: as, text: bytes.toString() } : { type: as, mimeType, bytes };
+      append(rest);
+      return { type, mimeType, base64 };
     },
     abort() {},
   };
@@ -117,11 +140,12 @@ export async function collectReply(
       `the ${limits.fileBytes} bytes that a file may have`) ||
     (attachments.length > limits.resultBlocks && `${limits.resultBlocks} blocks`);
   if (over) throw new Failure('too-large', `The tool ran, but its result is over ${over}.`);
-  const parts = attachments.map((attachment) => ({
-    attachment,
-    destination:
-      attachment.as === 'file' ? onDisk(attachment, collection) : inMemory(attachment, attachment.as),
-  }));
+  const parts = attachments.map((attachment) => {
+    const { as } = attachment;
+    const destination =
+      as === 'file' ? onDisk(attachment, collection) : as === 'text' ? asText() : asBase64(attachment, as);
+    return { attachment, destination };
+  });
   try {
     await Promise.all(
       parts.map(({ destination, attachment }) => pourInto(destination, attachment, collection)),
