@@ -42,7 +42,7 @@ export function authenticate(request: Request) {
   return id ? { id, name: id.toUpperCase() } : null;
 }
 
-export const scopes = { read: 'Read your notes', write: 'Change your notes' };
+const scopes = { read: 'Read your notes', write: 'Change your notes' };
 
 export async function startSite(given: SiteOptions = {}) {
   const { setup = 'plain', manifestTools = [], policy = strictPolicy } = given;
