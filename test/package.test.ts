@@ -42,6 +42,9 @@ const tools = `import { defineTool } from 'tabwire/tab';
   import 'tabwire/server';
   export const echo = defineTool({ name: 'echo', description: 'Echoes.', effect: 'read' });`;
 
+const server = `import { createTabwireServer } from 'tabwire/server';
+  await createTabwireServer({ site: 'https://notes.example', authenticate: () => null, scopes: {} });`;
+
 test.each([
   ['a tarball', tarball],
   ['a git URL', gitUrl],
@@ -50,7 +53,7 @@ test.each([
   // From git, npm first installs everything that the build needs.
   { timeout: 600_000 },
   async (_, source) => {
-    const app = scratch({ 'package.json': '{}', 'tools.mjs': tools });
+    const app = scratch({ 'package.json': '{}', 'tools.mjs': tools, 'server.mjs': server });
     await sh(
       `npm install --prefer-offline --no-audit --no-fund "${await source(await copyOfCheckout())}"`,
       app,
@@ -64,6 +67,7 @@ test.each([
     // An app's bundler must get by without the drivers that the app does not use.
     const stdin = { contents: "export * from 'tabwire/server';", resolveDir: app };
     await build({ stdin, bundle: true, platform: 'node', format: 'esm', write: false });
+    await expect(sh('node server.mjs', app)).rejects.toThrow('Run: npm install libsql');
 
     await sh('npx --no tabwire manifest tools.mjs --out tabwire.json', app);
     const site = await startSite({

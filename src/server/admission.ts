@@ -17,15 +17,20 @@ export function checkOrigin({ origins }: Config, { headers }: Request): string {
   throw new Refusal('wrong-origin', `Only pages of ${origins.join(' and ')} may do this.`);
 }
 
+/** An app's id for a person, as it is stored. Unchecked, all whose id came out undefined would share an account. */
+export function accountId(
+  id: unknown,
+  problem = 'Give the account as the id that `authenticate` returns.',
+): string {
+  if ((typeof id === 'string' && id) || Number.isSafeInteger(id)) return String(id);
+  throw new TypeError(problem);
+}
+
 export async function signedIn({ authenticate }: Config, request: Request): Promise<Account | undefined> {
   const account = await authenticate(request);
   if (!account) return undefined;
-  // Without this check, everyone whose id came out undefined would share one account.
-  const id: unknown = account.id;
-  if (!(typeof id === 'string' && id) && !Number.isSafeInteger(id)) {
-    throw new TypeError('`authenticate` must return null or { id, name }, with a string as id.');
-  }
-  return { id: String(id), name: String(account.name ?? id) };
+  const id = accountId(account.id, '`authenticate` must return null or { id, name }, with a string as id.');
+  return { id, name: String(account.name ?? id) };
 }
 
 export async function admitPerson(config: Config, request: Request): Promise<Account> {

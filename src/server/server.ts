@@ -1,4 +1,5 @@
 import type { Clock } from '../protocol/clock.ts';
+import { accountId } from './admission.ts';
 import { configure } from './config.ts';
 import { createFetch } from './http/app.ts';
 import { nodeHandler } from './http/node.ts';
@@ -18,15 +19,19 @@ export async function assemble(options: TabwireServerOptions, clock: Clock): Pro
         })
       : undefined;
   const relay: Relay = new Relay({ config, store }, cluster);
-  const { create, list, revoke } = store.keys;
+  const { accounts, keys } = store;
 
   return {
     fetch: createFetch({ config, store }),
     handle: nodeHandler({ config, store }),
     upgrade: (request, socket, head) => relay.upgrade(request, socket, head),
-    setAgentAccess: store.accounts.setAccess,
-    deleteAccount: store.accounts.delete,
-    keys: { create, list, revoke },
+    setAgentAccess: async (account, access) => accounts.setAccess(accountId(account), access),
+    deleteAccount: async (account) => accounts.delete(accountId(account)),
+    keys: {
+      create: async (key) => keys.create({ ...key, account: accountId(key.account) }),
+      list: async ({ account }) => keys.list({ account: accountId(account) }),
+      revoke: async ({ account, id }) => keys.revoke({ account: accountId(account), id }),
+    },
     metrics: () => relay.metrics,
     health: async () => ({ database: await store.reachable(), ...(cluster && { redis: cluster.connected }) }),
     async close() {

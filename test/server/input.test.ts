@@ -5,7 +5,6 @@ import * as z from 'zod';
 import { checkManifest } from '../../src/bridge/manifest.ts';
 import { limits } from '../../src/protocol/limits.ts';
 import { createTabwireServer } from '../../src/server/index.ts';
-import { importPeer } from '../../src/server/peer.ts';
 import { authenticate, scopes, startNode } from './harness.ts';
 
 const tool = { name: 'note_add', description: 'Add a note.', effect: 'write', scope: 'notes:write' } as const;
@@ -30,11 +29,6 @@ test.each([
   [{ redis: 'localhost' }, /"redis"/],
 ])('%j is refused at the start', async (options: any, message) => {
   await expect(createTabwireServer({ ...base, ...options })).rejects.toThrow(message);
-});
-
-test('a missing driver is named, with the command that installs it', async () => {
-  const name = 'tabwire-absent-driver';
-  await expect(importPeer(name, 'a test', import(name))).rejects.toThrow(`Run: npm install ${name}`);
 });
 
 test('fetch alone serves a site under a path, with a manifest that bridges accept', async () => {

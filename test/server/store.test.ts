@@ -1,4 +1,5 @@
 // One suite for both databases, driven through the routes.
+import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
@@ -32,6 +33,22 @@ function suite(newDatabase: () => string | Promise<string>) {
     expect((await node.call('POST /sessions', { key, body: newSession })).body.error).toBe('access-off');
     await node.server.setAgentAccess('ada', true);
     expect((await node.call('POST /sessions', { key, body: newSession })).status).toBe(200);
+  });
+
+  test('an account may be named by a number, and never by nothing', async () => {
+    const { server, call } = await start();
+    await server.setAgentAccess('17', true);
+    const { key, id } = await server.keys.create({ account: 17, name: 'laptop', scopes: [] });
+    const attempt = async () => (await call('POST /sessions', { key, body: newSession })).body.error;
+    expect(await attempt()).toBeUndefined();
+    await server.setAgentAccess(17, false);
+    expect(await attempt()).toBe('access-off');
+    expect(await server.keys.revoke({ account: 17, id })).toBe(true);
+    await server.keys.create({ account: '17', name: 'desk', scopes: [] });
+    expect(await server.keys.list({ account: 17 })).toHaveLength(1);
+    await server.deleteAccount(17);
+    expect(await server.keys.list({ account: '17' })).toEqual([]);
+    await expect(server.deleteAccount(undefined)).rejects.toThrow('Give the account');
   });
 
   test('a key is shown once, stored hashed, and listed with its scopes and last use', async () => {
@@ -207,4 +224,17 @@ describe.skipIf(lacks('postgres'))('PostgreSQL', () => {
     await postgres.start();
     await expect.poll(async () => (await beat()).status).toBe(204);
   });
+});
+
+test('an SQLite file that this process opens twice keeps its writes when another process visits it', async () => {
+  const database = join(scratch(), 'shared.db');
+  const { server } = await startNode({ site, database });
+  await startNode({ site, database });
+  const count = `const db = new (require('libsql'))(process.argv[1]);
+    process.stdout.write(String(db.prepare('select count(*) as n from tabwire_keys').get().n));
+    db.close();`;
+  for (const expected of ['1', '2', '3']) {
+    await server.keys.create({ account: 'ada', name: 'laptop', scopes: [] });
+    expect(String(execFileSync(process.execPath, ['-e', count, database]))).toBe(expected);
+  }
 });

@@ -1,5 +1,5 @@
 // Opens SQLite or PostgreSQL. Nothing outside this file knows which.
-import { appendFile, mkdir } from 'node:fs/promises';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Kysely, PostgresDialect, SqliteDialect, type SqliteStatement, sql } from 'kysely';
@@ -19,12 +19,16 @@ interface Driver extends Database {
   prepare(): Promise<void>;
 }
 
+/** SQLite waits for a lock by blocking the thread, so the servers of one process must not contend for it. */
+let sqliteTurn = Promise.resolve();
+
 async function sqlite(path: string): Promise<Driver> {
   const { default: Sqlite } = await importSqlite();
   const database = async () => {
-    if (path !== ':memory:') {
-      await mkdir(dirname(path), { recursive: true });
-      await appendFile(path, '', { mode: 0o600 });
+    // Closing a file drops all of this process's locks on it, so one that SQLite may have open is left alone.
+    if (path !== ':memory:' && !existsSync(path)) {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, '', { flag: 'a', mode: 0o600 });
     }
     const file = new Sqlite(path, { timeout: limits.requestMs });
     file.exec('pragma journal_mode = wal; pragma synchronous = normal; pragma foreign_keys = on');
@@ -40,14 +44,18 @@ async function sqlite(path: string): Promise<Driver> {
     };
   };
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
+  const migrateLocked = async () => {
+    // Kysely neither locks an SQLite file nor wraps its migrations in a transaction.
+    await sql`begin immediate`.execute(db);
+    await migrate(db);
+    await sql`commit`.execute(db);
+  };
   return {
     db,
     flush: () => sql`pragma wal_checkpoint(passive)`.execute(db),
-    async prepare() {
-      // Kysely neither locks an SQLite file nor wraps its migrations in a transaction.
-      await sql`begin immediate`.execute(db);
-      await migrate(db);
-      await sql`commit`.execute(db);
+    prepare() {
+      sqliteTurn = sqliteTurn.then(migrateLocked, migrateLocked);
+      return sqliteTurn;
     },
   };
 }
