@@ -32,14 +32,16 @@ const units = {
 };
 
 function amount(name, value) {
-  const scale = units[name.match(/(Ms|Bytes)$/)?.[0]] ?? { '': 1 };
+  if (!Number.isFinite(value)) throw new Error(`The limit ${name} has no value.`);
+  const scale = units[name.match(/Ms$|Bytes/)?.[0]] ?? { '': 1 };
   const [unit, size] = Object.entries(scale).find(([, each]) => value % each === 0) ?? ['', 1];
   return `${(value / size).toLocaleString('en')} ${unit}`.trim();
 }
 
 async function limitReference() {
   const path = 'src/protocol/limits.ts';
-  const { limits } = await load(path);
+  const module = await load(path);
+  const limits = { ...module.limits, ...module.defaultQuotas };
   const undocumented = new Set(Object.keys(limits));
   const [, ...groups] = read(path).split(/^ {2}\/\/ /m);
   const sections = groups.map((group) => {

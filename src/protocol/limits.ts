@@ -144,6 +144,7 @@ export const limits = {
 
 /** What one account may use, unless the server's `quotas` option says otherwise. */
 export const defaultQuotas = {
+  // Default quotas of an account
   /** API keys. */
   keys: 100,
   /** Sessions. At the limit, a new one replaces the one that has been away longest. */
