@@ -18,7 +18,7 @@ export interface BridgeOptions {
   version: string;
 }
 
-/** The longest that a tool list or a pairing code waits for the site's manifest. */
+/** The longest that a tool list or a pairing code waits for a manifest that it can do without. */
 const manifestMs = 2000;
 /** A client's first requests are answered before a cached manifest is checked. */
 const refreshDelayMs = 250;
@@ -27,12 +27,16 @@ const goodbyeMs = 1000;
 export async function runBridge(options: BridgeOptions): Promise<void> {
   const { site } = options;
   let manifest = cachedManifest(site);
-  const freshManifest = async () => {
-    // During an outage the last manifest stands.
-    manifest = await fetchManifest(site, manifestMs).catch(() => manifest);
+  const refetch = async (timeoutMs?: number) => {
+    manifest = await fetchManifest(site, timeoutMs);
     catalog.setManifest(manifest?.tools ?? []);
     return manifest;
   };
+  // During an outage the last manifest stands.
+  const freshManifest = () => refetch(manifestMs).catch(() => manifest);
+  // A key shows that the site has accounts, and there a code is of no use until its server is known.
+  const sessionManifest = async () =>
+    !manifest?.server && (await (await import('./key.ts')).hasKey(site)) ? refetch() : freshManifest();
   // Not before a client lists tools: some start a server only to ask for its protocol version.
   const catalog = new Catalog(async () => {
     if (manifestAsked(site)) void setTimeout(refreshDelayMs).then(freshManifest);
@@ -46,7 +50,8 @@ export async function runBridge(options: BridgeOptions): Promise<void> {
     ...options,
     stdio,
     catalog,
-    desk: () => (desk ??= import('./desk.ts').then(({ Desk }) => new Desk(options, catalog, freshManifest))),
+    desk: () =>
+      (desk ??= import('./desk.ts').then(({ Desk }) => new Desk(options, catalog, sessionManifest))),
   });
 
   await dismissal();

@@ -1,7 +1,7 @@
 // The only part of the disk that an agent can reach: the folders given with --allow-dir.
 import { constants, type Stats } from 'node:fs';
 import { access, open, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { asFailure, Failure } from '../protocol/failure.ts';
 import { limits } from '../protocol/limits.ts';
 import { type ExportFile, startExport, sweepDrafts } from './export-file.ts';
@@ -70,7 +70,10 @@ export class Folders {
     const isAllowed = (real: string) => roots.some((root) => isWithin(root, real));
     const looksAllowed = (file: string) => [...this.#allowed, ...roots].some((root) => isWithin(root, file));
     const bases = ['.', ...this.#allowed];
-    const candidates = new Set(readings(path).flatMap((form) => bases.map((base) => resolve(base, form))));
+    const forms = readings(path);
+    const candidates = new Set(forms.flatMap((form) => bases.map((base) => resolve(base, form))));
+    // `~/a.png` is also tried as a relative path, but that is not where the file is missing from.
+    const absolute = forms.filter(isAbsolute).map((form) => resolve(form));
 
     // What lies outside is refused alike whether it exists or not.
     let missing: string | undefined;
@@ -86,7 +89,7 @@ export class Folders {
       }
       if (!looksAllowed(written)) continue;
       if (real || !isAllowed(await nearestReal(written))) throw this.#refusal();
-      missing ??= written;
+      if (absolute.length === 0 || absolute.includes(written)) missing ??= written;
     }
     throw missing ? new Failure('file-failed', `There is no file at ${missing}.`) : this.#refusal();
   }

@@ -29,3 +29,5 @@ export async function findKey(site: URL): Promise<{ key: string; source: string 
   const spoilt = existsSync(path) ? ` The key in ${path} cannot be read.` : '';
   throw new Failure('key-missing', `The site is ${site.href}.${spoilt}`);
 }
+
+export const hasKey = (site: URL): Promise<boolean> => findKey(site).then(Boolean, () => false);

@@ -99,7 +99,9 @@ async function download(url: URL, timeoutMs: number): Promise<string | { problem
   if (status !== 200 || !body) {
     await body?.cancel();
     const answered = `${url.host} answered with status ${status}.`;
-    if (status >= 500 || status === 408 || status === 429) throw new Failure('server-unreachable', answered);
+    // A firewall, a proxy or a rate limit says nothing of whether the site has a manifest.
+    if (status >= 500 || [401, 403, 407, 408, 429].includes(status))
+      throw new Failure('server-unreachable', answered);
     return { problem: status >= 300 && status < 400 ? `${answered} Redirects are not followed.` : answered };
   }
   const text = await readText(response, limits.manifestBytes);

@@ -64,7 +64,9 @@ describe('imports', () => {
 
   test('what lies outside is refused alike, whether it exists or not', async () => {
     const { root, folders } = disk();
-    for (const way of ['../art-private', join(root, 'art-private'), 'out']) {
+    setEnv({ HOME: root, USERPROFILE: root });
+    const outside = join(root, 'art-private');
+    for (const way of ['../art-private', outside, '~/art-private', pathToFileURL(outside).href, 'out']) {
       for (const name of ['secret', 'absent/too']) {
         await expect(read(folders, `${way}/${name}`), `${way}/${name}`).rejects.toMatchObject(
           failure('file-not-allowed', /Allowed folders: .*art/),

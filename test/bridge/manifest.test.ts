@@ -94,6 +94,7 @@ test('a manifest at the tool limit is accepted', async () => {
 
 test.each([
   ['an error', answers(503)],
+  ['a firewall', answers(403)],
   ['a rate limit', answers(429)],
   ['a dropped connection', (reply) => reply.destroy()],
   ['half an answer', (reply) => reply.write('{', () => reply.destroy())],

@@ -89,9 +89,10 @@ test('a new code follows a manifest that has come back, and a key that has chang
     await saveKey(new URL(site.url), (await site.key(account)).key);
   };
   await agent.code();
+  await logIn('bob');
+  expect(await agent.error('session_connect')).toMatch(/^server-unreachable.*503/);
 
   site.http.removeAllListeners('request').on('request', serve);
-  await logIn('bob');
   await site.server.setAgentAccess('ada', true);
   await agent.code();
   const page = await openPage(await profile(), site);

@@ -217,3 +217,14 @@ test.each([
 ])('%s is called %s', (href, name) => {
   expect(serverName(new URL(href))).toBe(name);
 });
+
+test.each(['TABWIRE_HOME', 'XDG_CONFIG_HOME'])(
+  'an entry tells the bridge of %s, where its key is',
+  async (name) => {
+    const folder = scratch();
+    const { home, run } = computer({}, { [name]: folder });
+    await run(['install', await siteWith(), '--client', 'cursor']);
+    const { mcpServers } = JSON.parse(readFileSync(join(home, '.cursor/mcp.json'), 'utf8'));
+    expect(Object.values(mcpServers)).toMatchObject([{ env: { [name]: folder } }]);
+  },
+);

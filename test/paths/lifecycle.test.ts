@@ -57,7 +57,7 @@ onThisPath('a paired tab', () => {
     await person.press(page, 'Pause');
     await page.evaluate('history.back()');
     await inPage(page, () => (window as any).restored).toBe(true);
-    await expect.poll(agent.tabs).toMatchObject([{ page: `${site.url}/first`, state: 'paused' }]);
+    await expect.poll(agent.tabs).toMatchObject([{ id: 't4', page: `${site.url}/second`, state: 'paused' }]);
     expect(await agent.error('where')).toMatch(/^paused/);
     await person.press(page, 'Resume');
     expect(await agent.call('where')).toBe('/first');

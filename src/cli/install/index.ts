@@ -69,10 +69,12 @@ async function planEntry(
   }
   const copy = await pinnedCopy();
   const launch = { command: stableNode(), args: [copy.script, ...bridgeArguments(site, flags)] };
-  // The bridge must look for the key where `tabwire login` puts it.
-  const home = process.env.TABWIRE_HOME && {
-    env: { ...Object(Object(servers[name]).env), TABWIRE_HOME: homeFolders().config },
-  };
+  // The bridge must look for the key where `tabwire login` puts it, and clients hide most variables.
+  const { TABWIRE_HOME, XDG_CONFIG_HOME } = process.env;
+  const where = TABWIRE_HOME
+    ? { TABWIRE_HOME: homeFolders().config }
+    : XDG_CONFIG_HOME && { XDG_CONFIG_HOME };
+  const home = where && { env: { ...Object(Object(servers[name]).env), ...where } };
   file.apply({ section, name, fields: { ...extra, ...launch, ...home } });
   const summary = flags.dryRun
     ? `would set "${name}" to ${JSON.stringify(launch)} in`
