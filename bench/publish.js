@@ -57,10 +57,7 @@ export function publish(fresh, { keepOthers }) {
     machine: machine(),
     shortfalls: shortfalls(rows),
     figures: Object.entries(groups)
-      .map(
-        ([name, [title]]) =>
-          `### ${title}\n\n${table(all[name]).replace(/ {2,}/g, ' ').replace(/-{4,}/g, '---')}`,
-      )
+      .map(([name, [title]]) => `### ${title}\n\n${table(all[name])}`)
       .join('\n\n'),
   };
   const page = readFileSync(pagePath, 'utf8').replace(

@@ -75,7 +75,7 @@ test('a message sent with the upgrade waits for its listener', async () => {
 
 test('an unknown authority is refused with the TLS error and the way to trust it', async () => {
   const { port } = await office();
-  const reason = /self.signed certificate \(DEPTH_ZERO_SELF_SIGNED_CERT\).*"caFile" in .*config\.json/;
+  const reason = /self.signed certificate.* \(DEPTH_ZERO_SELF_SIGNED_CERT\).*"caFile" in .*config\.json/;
   await expect(request(`https://127.0.0.1:${port}/`)).rejects.toThrow(reason);
   await expect(openWebSocket(`wss://127.0.0.1:${port}/`)).rejects.toThrow(reason);
 });

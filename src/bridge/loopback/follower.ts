@@ -4,8 +4,8 @@ import { Line, type LineListener } from '../../switchboard/line.ts';
 import { adopt, webSocketOptions } from '../../switchboard/websocket.ts';
 import { type Credentials, checkHub } from './vouch.ts';
 
-/** A live hub on this machine answers in milliseconds. */
-const patienceMs = 1500;
+/** A hub answers in milliseconds, but one that has just started on a busy computer may take a second or two. */
+const patienceMs = 3000;
 
 /** `vanished` means that the port's holder was going away as we knocked, so the port may be free now. */
 export type NoHub = 'vanished' | 'stranger';
