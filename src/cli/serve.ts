@@ -133,7 +133,11 @@ export async function serve(site: URL, flags: ServeFlags): Promise<void> {
   const http = createServer(timeouts, (request, response) => {
     const answered = new Promise((resolve) => response.on('close', resolve));
     underWay.add(answered);
-    void answered.then(() => underWay.delete(answered));
+    void answered.then(() => {
+      underWay.delete(answered);
+      // A connection that was busy when the stop began would otherwise go on bringing requests.
+      if (!http.listening) http.closeIdleConnections();
+    });
     server.handle(request, response, () => answerOperator(request.url?.split('?')[0], response));
   });
   http.on('upgrade', (request, socket, head) => server.upgrade(request, socket, head) || socket.destroy());

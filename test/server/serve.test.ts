@@ -103,14 +103,21 @@ describe.skipIf(lacks('python'))('behind a Python app', () => {
 test('a stop lets a request under way finish, and takes no new one', async () => {
   const waiting = [];
   const { sidecar, call } = await behind((_, response) => waiting.push(response));
-  const underWay = call('PUT /account/access', { ...ada, body: { access: false } });
-  await expect.poll(() => waiting).toHaveLength(1);
+  const underWay = [];
+  for (const count of [1, 2]) {
+    underWay.push(call('PUT /account/access', { ...ada, body: { access: false } }));
+    await expect.poll(() => waiting).toHaveLength(count);
+  }
   sidecar.child.kill('SIGTERM');
-  await expect
-    .poll(() => fetch(`${sidecar.url}/healthz`).catch(({ cause }) => cause.code))
-    .toBe('ECONNREFUSED');
-  waiting[0].end('{"id": "ada", "name": "Ada"}');
-  expect([(await underWay).status, await sidecar.status]).toEqual([204, 0]);
+  // The second time, the first request's connection is free to be used again.
+  for (const [at, response] of waiting.entries()) {
+    await expect
+      .poll(() => fetch(`${sidecar.url}/healthz`).catch(({ cause }) => cause.code))
+      .toBe('ECONNREFUSED');
+    response.end('{"id": "ada", "name": "Ada"}');
+    expect((await underWay[at]).status).toBe(204);
+  }
+  expect(await sidecar.status).toBe(0);
   expect(sidecar.output).toContain('"stopped"');
 });
 
