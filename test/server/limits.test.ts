@@ -66,7 +66,8 @@ test.each([
 ])('tiny frames for a slow reader cost bounded memory, %s', async (_, between, rounds, batch) => {
   const { node, session, tab, bridge, far } = await paired(unmetered);
   const other = await connect(await node.dial(ada), bridge, session.id);
-  other.near.pipe.listen({ frame() {}, closed() {} });
+  let received = 0;
+  other.near.pipe.listen({ frame: () => received++, closed() {} });
   tab.webSocket.pause();
   const before = await heldBytes();
   await flush(node, () => repeat(backlog, () => far.pipe.send([chunk])));
@@ -76,9 +77,11 @@ test.each([
       if (between) other.far.pipe.send([chunk.subarray(0, between)]);
     };
     await flush(node, () => repeat(batch, send) * (between ? 2 : 1));
+    // Left behind, the other tab would be a slow reader too.
+    if (between) await expect.poll(() => received, { interval: 1 }).toBe((round + 1) * batch);
   }
   expect((await heldBytes()) - before).toBeLessThan(2 * limits.queueBytes);
-  expect(other.near.closed).toBe(false);
+  expect(other.far.closed).toBe(false);
 });
 
 test("one account's slow readers are bounded together, and the slowest go first", async () => {
